@@ -1,0 +1,94 @@
+# The library for the system's own compiler, the static `un`, and the examples.
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+# A cross compiler for musl, with another BUILD, gives `un` for another architecture.
+STATIC_CC ?= musl-gcc
+MOZILLA_ROOTS_DIR ?= /usr/share/ca-certificates/mozilla
+
+LIBRARY_SOURCES := $(CORE_SOURCES) $(call find,port/posix,*.c)
+CLI_SOURCES := $(call find,port/cli,*.c)
+
+HOST_DEFINES := -D_GNU_SOURCE -Iport -I$(BUILD)/generated \
+    -DUN_BEARSSL_VERSION=\"$(BEARSSL_VERSION)\" -DUN_JSMN_VERSION=\"$(JSMN_VERSION)\"
+# Time and entropy come from the platform, so BearSSL's own sources of them are left out.
+BEARSSL_DEFINES := -DBR_USE_UNIX_TIME=0 -DBR_USE_URANDOM=0 -DBR_RDRAND=0
+
+host_CC = $(CC)
+host_CFLAGS = -fPIC $(CPPFLAGS) $(CFLAGS)
+host_OWN_FLAGS = $(HOST_DEFINES)
+host_BEARSSL_FLAGS = $(BEARSSL_DEFINES) -g0
+$(eval $(call variant,host))
+
+static_CC = $(STATIC_CC)
+static_CFLAGS = -Os -fno-pie -fno-asynchronous-unwind-tables
+static_OWN_FLAGS = $(HOST_DEFINES) -fstack-protector-strong
+static_BEARSSL_FLAGS = $(BEARSSL_DEFINES)
+$(eval $(call variant,static))
+
+# Every byte of a payload, or most of a handshake's time, passes through these.
+HOT_SOURCES := $(wildcard src/codec/*.c port/posix/sha256*.c) $(addprefix bearssl/src/, \
+    symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c int/i31_montmul.c int/i62_modpow2.c \
+    ec/ec_p256_m31.c ec/ec_c25519_m31.c)
+$(call objects,static,$(HOT_SOURCES)): FILE_FLAGS += -O2
+
+HOST_BEARSSL := $(call objects,host,$(BEARSSL_SOURCES))
+HEADERS := $(patsubst %,$(BUILD)/%,$(wildcard include/un/*.h)) \
+    $(patsubst $(BEARSSL_DIR)/inc/%,$(BUILD)/include/%,$(wildcard $(BEARSSL_DIR)/inc/*.h))
+
+all: $(BUILD)/libun.a $(HEADERS) $(if $(CLI_SOURCES),$(BUILD)/un)
+
+# Changes when a source is added or removed, so that no stale object stays in what is linked.
+SOURCE_LIST := $(BUILD)/obj/sources
+$(SOURCE_LIST): FORCE
+	$(call remember,$(LIBRARY_SOURCES) $(CLI_SOURCES))
+
+$(BUILD)/libun.a: $(call objects,host,$(LIBRARY_SOURCES)) $(HOST_BEARSSL) $(SOURCE_LIST)
+	$(archive)
+	@echo "Built $@"
+
+$(BUILD)/include/un/%.h: include/un/%.h
+	$(Q)install -D -m 644 $< $@
+
+$(BUILD)/include/%.h: $(BEARSSL_DIR)/inc/%.h
+	$(Q)install -D -m 644 $< $@
+
+$(BUILD)/obj/static/libbearssl.a: $(call objects,static,$(BEARSSL_SOURCES))
+	$(archive)
+
+$(BUILD)/un: $(call objects,static,$(CLI_SOURCES) $(LIBRARY_SOURCES)) \
+    $(BUILD)/obj/static/libbearssl.a $(SOURCE_LIST)
+	$(Q)$(STATIC_CC) -static -no-pie -s -Wl,--gc-sections,--build-id=none,-z,noseparate-code \
+	    -Wl,-Map=$@.map $(filter %.o %.a,$^) -o $@
+	@echo "Built $@"
+
+# BearSSL's own tool. `build/brssl ta FILE.pem` prints trust anchors as C.
+BRSSL := $(BUILD)/brssl
+$(BRSSL): $(call objects,host,$(patsubst $(BEARSSL_DIR)/%,bearssl/%, \
+    $(wildcard $(BEARSSL_DIR)/tools/*.c))) $(HOST_BEARSSL)
+	$(Q)$(CC) $(LDFLAGS) $^ -o $@
+$(BUILD)/obj/host/bearssl/tools/%.o: FILE_FLAGS += -O0 -D_DEFAULT_SOURCE
+
+# From the package's own files: the merged bundle also holds whatever this machine trusts.
+MOZILLA_ROOTS := $(BUILD)/generated/mozilla_roots.inc
+$(MOZILLA_ROOTS): $(BRSSL) $(MOZILLA_ROOTS_DIR)
+	$(Q)mkdir -p $(@D)
+	$(Q)printf '%s\0' $(MOZILLA_ROOTS_DIR)/*.crt | LC_ALL=C sort -z | xargs -0 $(BRSSL) ta -q >$@
+$(foreach name,host static sanitized,$(call objects,$(name),port/posix/roots_builtin.c)): \
+    $(MOZILLA_ROOTS)
+
+# Built as a user would: one -I and one archive.
+C_EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+CXX_EXAMPLES := $(patsubst %.cpp,$(BUILD)/%,$(wildcard examples/*.cpp))
+EXAMPLE_LINK = -I$(BUILD)/include $(LDFLAGS) $< $(BUILD)/libun.a -o $@
+
+.PHONY: examples
+examples: $(C_EXAMPLES) $(CXX_EXAMPLES)
+
+$(C_EXAMPLES): $(BUILD)/%: %.c $(BUILD)/libun.a $(HEADERS)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) -std=gnu99 $(C_WARNINGS) $(CFLAGS) $(EXAMPLE_LINK)
+
+$(CXX_EXAMPLES): $(BUILD)/%: %.cpp $(BUILD)/libun.a $(HEADERS)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CXX) -std=c++11 $(WARNINGS) $(CXXFLAGS) $(EXAMPLE_LINK)

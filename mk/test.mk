@@ -1,0 +1,64 @@
+# Tests, the demo, the stand-in and the size limit.
+# One unit test: make run-test_NAME. Some end-to-end tests: make test-e2e PYTEST_ARGS='-k NAME'.
+
+.PHONY: test test-unit test-e2e programs demo standin size size-un
+
+PACKAGES_standin += python3 python3-aiohttp python3-cryptography bubblewrap
+PACKAGES_demo += $(PACKAGES_standin)
+PACKAGES_test-unit += libcmocka-dev openssl
+PACKAGES_test-e2e += $(PACKAGES_standin) python3-pytest python3-pytest-xdist g++ caddy nginx \
+    curl openssl time
+PACKAGES_test += $(PACKAGES_test-unit) $(PACKAGES_test-e2e) $(PACKAGES_size)
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitized_CC = $(CC)
+sanitized_CFLAGS = -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
+sanitized_OWN_FLAGS = $(HOST_DEFINES) -Itests/unit
+$(eval $(call variant,sanitized))
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+UNIT_RUNS := $(UNIT_TESTS:$(BUILD)/unit/%=run-%)
+PROGRAMS := $(patsubst tests/e2e/%.c,$(BUILD)/%,$(wildcard tests/e2e/programs/*.c))
+
+# Archives, so that a test links only what it uses, and its own main before the CLI's.
+SANITIZED := $(BUILD)/obj/sanitized
+$(SANITIZED)/libun.a: $(call objects,sanitized,$(LIBRARY_SOURCES) $(CLI_SOURCES)) $(HOST_BEARSSL) \
+    $(SOURCE_LIST)
+	$(archive)
+$(SANITIZED)/libsupport.a: $(call objects,sanitized,$(wildcard tests/unit/support/*.c))
+	$(Q)mkdir -p $(@D)
+	$(archive)
+
+link_sanitized = $(Q)mkdir -p $(@D); $(CC) $(SANITIZERS) $(filter %.o,$^) $(filter %.a,$^) $1 -o $@
+
+$(UNIT_TESTS): $(BUILD)/%: $(SANITIZED)/tests/%.o $(SANITIZED)/libsupport.a $(SANITIZED)/libun.a
+	$(call link_sanitized,-lcmocka)
+
+$(PROGRAMS): $(BUILD)/%: $(SANITIZED)/tests/e2e/%.o $(SANITIZED)/libun.a
+	$(link_sanitized)
+
+# The CLI under the sanitizers.
+$(BUILD)/programs/un: $(SANITIZED)/libun.a
+	$(link_sanitized)
+
+.PHONY: $(UNIT_RUNS)
+$(UNIT_RUNS): run-%: $(BUILD)/unit/%
+	$(Q)$< >$<.log 2>&1 || { cat $<.log; exit 1; }
+	@echo "$*: $$(grep -c '^\[ *OK \]' $<.log) passed"
+
+programs: all examples $(PROGRAMS) $(if $(CLI_SOURCES),$(BUILD)/programs/un)
+
+test: test-unit test-e2e size
+test-unit: $(UNIT_RUNS)
+test-e2e: programs | $(if $(filter test,$(MAKECMDGOALS)),test-unit size)
+	$(if $(wildcard tests/e2e/test_*.py),$(PYTHON) -m pytest tests/e2e -q -n auto $(PYTEST_ARGS))
+
+demo: $(BUILD)/un
+	PYTHONPATH=tests $(PYTHON) -m standin -- $(BUILD)/un examples/hello.py
+
+standin: $(if $(CLI_SOURCES),$(BUILD)/un)
+	PYTHONPATH=tests $(PYTHON) -m standin --env-file $(BUILD)/standin.env
+
+size: $(if $(CLI_SOURCES),size-un)
+size-un: $(BUILD)/un
+	$(Q)mk/check-size.sh $< 262144
