@@ -107,6 +107,9 @@ typedef struct {
     char challenge_id[UN_ID_SIZE]; /* with UN_ERR_CHALLENGE */
 } un_error;
 
+/* The kind of error that a cause makes when nothing else is known. */
+un_err un_cause_kind(un_cause cause);
+
 /* Static English text. A program that calls neither links none of it. */
 const char *un_err_text(un_err kind);
 const char *un_cause_text(un_cause cause);

@@ -1,0 +1,122 @@
+/* Private: the state inside un_client, visible only so that callers can own its memory. */
+#ifndef UN_STATE_H
+#define UN_STATE_H
+
+#include <un/json.h>
+#include <un/port.h>
+#include <un/stream.h>
+
+UN_BEGIN_DECLS
+
+struct un_client;
+struct un_endpoint;
+struct un_field;
+struct un_member;
+
+typedef struct {
+    uint32_t started_ms;
+    uint32_t span_ms; /* 0 never expires */
+} un_timer;
+
+typedef struct {
+    uint16_t bits;
+    uint8_t count;
+} un_base64_decoder;
+
+typedef struct {
+    size_t remaining;       /* of the body or the chunk */
+    uint32_t date;          /* Unix time, or 0 */
+    uint32_t retry_after_s; /* plus 1; 0 when the header is absent */
+    uint16_t status;        /* 0 until the final status line */
+    uint16_t framing_size;  /* bytes read since the last byte of body */
+    uint8_t state;
+    uint8_t line_size;
+    bool interim, has_length, chunked, must_close;
+    char line[72];
+} un_http_reader;
+
+typedef struct {
+    const struct un_member *member;
+    size_t part;   /* within the member's value */
+    size_t offset; /* within the part's source */
+    bool part_begun, object_begun, done;
+} un_encoder;
+
+enum {
+    UN_STREAM_OUT,
+    UN_STREAM_ERR,
+    UN_STREAM_ARTIFACT,
+    UN_STREAM_COUNT
+};
+
+typedef struct {
+    un_http_reader http;
+    un_json_reader json;
+    un_base64_decoder base64;
+    const struct un_field *field, *item_field; /* the members being read */
+    char *text;                                /* the text field being filled */
+    size_t text_size;
+    size_t body_size;
+    size_t seen[UN_STREAM_COUNT];
+    size_t artifacts_seen;
+    bool bare_list, not_json, explained;
+} un_decoder;
+
+/* One sending of a request. */
+typedef struct {
+    un_encoder encoder;
+    union {
+        br_hmac_context signing;
+        un_decoder reply; /* from the end of signing */
+    } as;
+    size_t body_size, body_encoded;
+    size_t at, end; /* the bytes of the work buffer still to be sent or read */
+    size_t moved;   /* since the timer was last set */
+    uint32_t timestamp;
+    uint8_t signature[br_sha256_SIZE];
+    bool is_signed;
+    bool sent; /* the last byte was handed over */
+} un_attempt;
+
+/* One request, over all its attempts. */
+typedef struct {
+    const struct un_endpoint *endpoint;
+    uint32_t reply_ms; /* allowed on top of the idle time, before the reply's body begins */
+    uint32_t rate_limited_ms;
+    uint8_t failures, rate_limits;
+    bool clock_corrected;
+    bool reached;   /* an earlier attempt may have been acted on */
+    bool delivered; /* the caller has had part of a reply */
+} un_request;
+
+typedef struct {
+    un_timer patience;
+    uint32_t interval_ms;
+    uint8_t failures, misses;
+    bool job_known, server_failed;
+} un_polling;
+
+/* One call, over all its requests. */
+typedef struct {
+    un_err (*step)(struct un_client *client); /* NULL when idle */
+    un_request request;
+    un_timer deadline, timer;
+    const void *arguments;
+    void *record, *item, *context;
+    un_each each;
+    un_sink sinks[UN_STREAM_COUNT];
+    size_t given[UN_STREAM_COUNT];
+    size_t artifacts_given;
+    un_polling polling;
+    union {
+        const void *pointer;
+        uint32_t number;
+        bool flag;
+    } kept[2]; /* arguments that were passed by value */
+    bool cancelling;
+    char id[UN_ID_SIZE];
+} un_call;
+
+UN_END_DECLS
+
+#endif
