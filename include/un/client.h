@@ -55,6 +55,7 @@ typedef struct un_client {
 
     /* Private. */
     const un_server *connected;
+    bool reusable; /* the connection is between replies */
     un_timer kept;
     uint32_t clock_offset_s; /* modulo 2^32 */
     un_call call;
@@ -73,6 +74,21 @@ un_err un_step(un_client *client);
 
 /* Sleep for what the last step wanted, but at most `limit_ms`. It may return early. */
 void un_sleep(un_client *client, uint32_t limit_ms);
+
+typedef enum {
+    UN_STAGE_PREPARING,
+    UN_STAGE_SENDING,
+    UN_STAGE_WAITING,
+    UN_STAGE_RATE_LIMITED
+} un_stage;
+
+typedef struct {
+    un_stage stage;
+    size_t sent, total; /* bytes of the request's body, while sending */
+} un_progress;
+
+/* How far the current call has come, for showing to a person. */
+un_progress un_call_progress(const un_client *client);
 
 /* Run a call to its end, as in un_wait(&client, un_execute(&client, &job, &result)). */
 un_err un_wait(un_client *client, un_err started);

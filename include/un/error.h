@@ -36,6 +36,7 @@ UN_BEGIN_DECLS
     X(UN_CAUSE_CONFIG, UN_ERR_ARGUMENT,                                                            \
       "the configuration lacks a server, a platform or a work buffer")                             \
     X(UN_CAUSE_KEYS, UN_ERR_ARGUMENT, "a key is missing, or holds a space or a control character") \
+    X(UN_CAUSE_KEYS_SWAPPED, UN_ERR_ARGUMENT, "the public key is a secret key")                    \
     X(UN_CAUSE_HOST, UN_ERR_ARGUMENT, "the server's name or path is empty or malformed")           \
     X(UN_CAUSE_ID, UN_ERR_ARGUMENT,                                                                \
       "the id is empty, too long, or holds a character that no id has")                            \
@@ -102,6 +103,8 @@ typedef struct {
     int detail;        /* the transport's own code: errno, err_t, BR_ERR_* or a proxy's status */
     uint16_t status;   /* HTTP status of a refusal, else 0 */
     bool may_have_run; /* the server may have acted, so repeating the call may act twice */
+    uint32_t retry_after_s; /* the wait that a refusal asked for, or 0 */
+    const char *field;      /* the request field that is at fault, or NULL */
     char code[UN_MESSAGE_SIZE / 2];
     char message[UN_MESSAGE_SIZE];
     char challenge_id[UN_ID_SIZE]; /* with UN_ERR_CHALLENGE */

@@ -92,7 +92,10 @@ typedef struct {
     char status[16]; /* the server's own word, if any */
     char signal[12];
     char error[UN_MESSAGE_SIZE]; /* the service's account of a failure, if any */
-    bool reported_failure;       /* the reply said "success": false */
+
+    /* Private. */
+    int32_t stated_exit_code;
+    bool stated_failure;
 } un_result;
 
 /* Times are Unix seconds, or 0. */

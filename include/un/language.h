@@ -10,6 +10,7 @@ typedef struct {
     char name[UN_ID_SIZE];
 } un_language;
 
+/* It needs no keys. */
 un_err un_language_list(un_client *client, un_language *item, un_each each, void *context);
 
 /* The language of a source file, from the extension of `path` or else the "#!" line at the start of

@@ -59,7 +59,8 @@ typedef struct {
     size_t body_size;
     size_t seen[UN_STREAM_COUNT];
     size_t artifacts_seen;
-    bool bare_list, not_json, explained;
+    char date[36]; /* a time being read */
+    bool bare_list, bare_artifact, not_json, explained;
 } un_decoder;
 
 /* One sending of a request. */
@@ -70,9 +71,9 @@ typedef struct {
         un_decoder reply; /* from the end of signing */
     } as;
     size_t body_size, body_encoded;
-    size_t at, end; /* the bytes of the work buffer still to be sent or read */
-    size_t moved;   /* since the timer was last set */
-    uint32_t timestamp;
+    size_t at, end;     /* the bytes of the work buffer still to be sent or read */
+    size_t moved;       /* since the timer was last set */
+    uint32_t timestamp; /* 0 in an unsigned request */
     uint8_t signature[br_sha256_SIZE];
     bool is_signed;
     bool sent; /* the last byte was handed over */
@@ -91,7 +92,8 @@ typedef struct {
 
 typedef struct {
     un_timer patience;
-    uint32_t interval_ms;
+    uint32_t interval_ms; /* not 0 once the call is about a job that exists */
+    uint32_t slowed_ms;
     uint8_t failures, misses;
     bool job_known, server_failed;
 } un_polling;

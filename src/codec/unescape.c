@@ -18,7 +18,7 @@ typedef struct {
 
 static void put_utf8(cursor *at, uint32_t code)
 {
-    unsigned tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000U ? 1U : 0U);
+    unsigned tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
 
     *at->out++ = (char)((tail ? 0xff80U >> tail : 0) | code >> (6 * tail));
     while (tail--) {

@@ -1,0 +1,165 @@
+#include "api/decoder.h"
+
+#include <string.h>
+
+#include "api/exchange.h"
+
+/* A refusal's body is only for its message, so there is no need to wait for a long one. */
+enum {
+    REFUSAL_BODY_MAX = 65536
+};
+
+static const un_field *find_field(const un_field *field, const char *key, size_t size)
+{
+    for (; field->name; field++) {
+        size_t same = 0;
+
+        while (same < size && field->name[same] && field->name[same] == key[same]) {
+            same++;
+        }
+        if (same == size && !field->name[same]) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+un_cause un_route(un_client *client, const un_field *fields, const un_field **current, void *record,
+                  un_json_event *event)
+{
+    const un_field *field = *current;
+
+    if (event->depth == 1 && event->kind == UN_JSON_KEY) {
+        *current = find_field(fields, event->text, event->size);
+        return UN_CAUSE_NONE;
+    }
+    if (!field) {
+        return UN_CAUSE_NONE;
+    }
+    event->depth--;
+
+    un_cause cause =
+        field->take(client, field, record ? (char *)record + field->offset : NULL, event);
+
+    if (cause == UN_CAUSE_REPLY_FIELD && !client->error.field) {
+        client->error.field = field->name;
+    }
+    return cause;
+}
+
+static un_cause on_reply(void *context, un_json_event *event)
+{
+    un_client *client = context;
+    const un_endpoint *endpoint = client->call.request.endpoint;
+    un_decoder *reply = &client->attempt.as.reply;
+
+    if (event->depth == 0 && event->first && event->kind != UN_JSON_OBJECT) {
+        if (event->kind != UN_JSON_ARRAY || !endpoint->item) {
+            return UN_CAUSE_REPLY_FIELD;
+        }
+        reply->bare_list = true;
+    }
+    if (reply->bare_list) {
+        return endpoint->reply->take(client, endpoint->reply, client->call.record, event);
+    }
+    return event->depth
+               ? un_route(client, endpoint->reply, &reply->field, client->call.record, event)
+               : UN_CAUSE_NONE;
+}
+
+/* The raw text stands in as the message only until the body proves to have words of its own. */
+static UN_TAKER(take_explanation)
+{
+    un_decoder *reply = &client->attempt.as.reply;
+
+    if (event->depth || event->kind != UN_JSON_STRING) {
+        return UN_CAUSE_NONE;
+    }
+    if (!reply->explained) {
+        reply->explained = true;
+        client->error.message[0] = '\0';
+    }
+    return un_take_text(client, field, value, event);
+}
+
+static un_cause on_refusal(void *context, un_json_event *event)
+{
+    static const un_field fields[] = {
+        UN_FIELD("error", take_explanation, un_error, code),
+        UN_FIELD("message", take_explanation, un_error, message),
+        UN_FIELD("challenge_id", un_take_text, un_error, challenge_id),
+        { 0 },
+    };
+    un_client *client = context;
+    un_decoder *reply = &client->attempt.as.reply;
+
+    return event->depth ? un_route(client, fields, &reply->field, &client->error, event)
+                        : UN_CAUSE_NONE;
+}
+
+static un_cause decode_refusal(un_client *client, char *data, size_t size, size_t offset)
+{
+    un_decoder *reply = &client->attempt.as.reply;
+
+    for (size_t i = 0; !reply->explained && i < size && offset + i < UN_MESSAGE_SIZE - 1; i++) {
+        client->error.message[offset + i] = data[i];
+    }
+    if (!reply->not_json) {
+        reply->not_json =
+            un_json_read(&reply->json, data, size, on_refusal, client) != UN_CAUSE_NONE;
+    }
+    return reply->body_size > REFUSAL_BODY_MAX ? UN_CAUSE_REFUSED : UN_CAUSE_NONE;
+}
+
+un_cause un_decode(un_client *client, char *data, size_t size)
+{
+    const un_endpoint *endpoint = client->call.request.endpoint;
+    un_decoder *reply = &client->attempt.as.reply;
+
+    reply->body_size += size;
+    if (!un_is_accepted(client)) {
+        return decode_refusal(client, data, size, reply->body_size - size);
+    }
+    if (client->tap.write) {
+        client->call.request.delivered = true;
+        if (!client->tap.write(client->tap.context, data, size)) {
+            return UN_CAUSE_SINK;
+        }
+    }
+    if (endpoint->hooks && endpoint->hooks->take_body) {
+        return endpoint->hooks->take_body(client, data, size);
+    }
+    return endpoint->reply ? un_json_read(&reply->json, data, size, on_reply, client)
+                           : UN_CAUSE_NONE;
+}
+
+un_cause un_decode_end(un_client *client)
+{
+    const un_endpoint *endpoint = client->call.request.endpoint;
+    const un_decoder *reply = &client->attempt.as.reply;
+
+    if (!endpoint->reply || un_json_complete(&reply->json) ||
+        (reply->body_size == 0 && endpoint->method == UN_DELETE)) {
+        return UN_CAUSE_NONE;
+    }
+    /* Where closing ends the body, only the JSON can tell that it came too soon. */
+    return reply->http.has_length || reply->http.chunked ? UN_CAUSE_JSON : UN_CAUSE_CLOSED;
+}
+
+un_cause un_deliver(un_client *client, unsigned stream, const char *data, size_t size)
+{
+    const un_sink *sink = &client->call.sinks[stream];
+    size_t *given = &client->call.given[stream];
+    size_t seen = client->attempt.as.reply.seen[stream] += size;
+
+    if (seen <= *given) {
+        return UN_CAUSE_NONE;
+    }
+
+    size_t fresh = seen - *given;
+
+    *given = seen;
+    client->call.request.delivered = true;
+    return !sink->write || sink->write(sink->context, data + size - fresh, fresh) ? UN_CAUSE_NONE
+                                                                                  : UN_CAUSE_SINK;
+}
