@@ -8,7 +8,6 @@
 #ifndef UN_POSIX_H
 #define UN_POSIX_H
 
-#include <poll.h>
 #include <un/client.h>
 #include <un/socket.h>
 #include <un/tls.h>
@@ -41,6 +40,7 @@ typedef struct {
     const char *no_proxy;
     uint8_t phase;
     bool line_is_empty;
+    uint16_t status;
     size_t size, done;
     char credentials[1024];
     char buffer[2048];

@@ -2,11 +2,12 @@
 #ifndef UN_SOCKET_H
 #define UN_SOCKET_H
 
+#include <poll.h>
 #include <un/port.h>
 
 UN_BEGIN_DECLS
 
-#define UN_SOCKET_ADDRESSES 8
+#define UN_SOCKET_ADDRESSES 16 /* half for each family */
 
 typedef struct {
     uint8_t size; /* 4 or 16 */
@@ -33,9 +34,10 @@ typedef struct {
 /* Returns &sock->transport. */
 un_transport *un_socket_init(un_socket *sock, const un_platform *platform);
 
-/* How long a caller that polls `fd` itself for `events` may sleep, `timeout_ms` at most: bytes may
- * have been read ahead, or another address may be due. */
-uint32_t un_socket_patience(const un_socket *sock, unsigned events, uint32_t timeout_ms);
+/* For a caller that polls by itself: the entry that waits for `events` (UN_WANT_READ and
+ * UN_WANT_WRITE bits). Lowers *timeout_ms (negative: none) if bytes were read ahead, or if the turn
+ * of another address comes sooner. */
+struct pollfd un_socket_poll_entry(const un_socket *sock, unsigned events, int *timeout_ms);
 
 UN_END_DECLS
 

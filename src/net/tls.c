@@ -48,14 +48,17 @@ static int engine_failure(un_tls *tls)
 
     tls->transport.detail = error;
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
-        if (causes[i].error == error)
+        if (causes[i].error == error) {
             return -causes[i].cause;
+        }
     }
     /* Bytes that are no TLS at all give this error too, but leave the version unset. */
-    if (error == BR_ERR_UNSUPPORTED_VERSION && tls->client.eng.version_in != 0)
+    if (error == BR_ERR_UNSUPPORTED_VERSION && tls->client.eng.version_in != 0) {
         return -UN_CAUSE_TLS_VERSION;
-    if (error > BR_ERR_X509_OK && error < BR_ERR_RECV_FATAL_ALERT)
+    }
+    if (error > BR_ERR_X509_OK && error < BR_ERR_RECV_FATAL_ALERT) {
         return -UN_CAUSE_TLS_CERTIFICATE;
+    }
     return -UN_CAUSE_TLS_PROTOCOL;
 }
 
@@ -74,8 +77,9 @@ static int send_records(un_tls *tls)
     while ((record = br_ssl_engine_sendrec_buf(&tls->client.eng, &size)) != NULL) {
         int sent = tls->under->ops->send(tls->under, record, size);
 
-        if (sent < 0)
+        if (sent < 0) {
             return pass_up(tls, sent);
+        }
         br_ssl_engine_sendrec_ack(&tls->client.eng, (size_t)sent);
     }
     return 0;
@@ -87,13 +91,15 @@ static int receive_records(un_tls *tls, size_t limit)
     size_t size;
     unsigned char *space = br_ssl_engine_recvrec_buf(&tls->client.eng, &size);
 
-    if (!space)
+    if (!space) {
         return engine_failure(tls);
+    }
 
     int received = tls->under->ops->receive(tls->under, space, size < limit ? size : limit);
 
-    if (received < 0)
+    if (received < 0) {
         return pass_up(tls, received);
+    }
     br_ssl_engine_recvrec_ack(&tls->client.eng, (size_t)received);
     return 0;
 }
@@ -107,8 +113,9 @@ static int tls_flush(un_transport *transport)
         br_ssl_engine_flush(&tls->client.eng, 0);
         result = send_records(tls);
     }
-    if (result == 0 && tls->under->ops->flush)
+    if (result == 0 && tls->under->ops->flush) {
         result = pass_up(tls, tls->under->ops->flush(tls->under));
+    }
     return result;
 }
 
@@ -122,23 +129,28 @@ static un_cause start_handshake(un_tls *tls, const char *host)
     uint32_t now;
     un_cause cause = un_platform_time(platform, &now);
 
-    if (cause != UN_CAUSE_NONE)
+    if (cause != UN_CAUSE_NONE) {
         return cause;
+    }
     un_tls_validator_set_time(&tls->validator, now);
 
-    if (engine->obuf == engine->ibuf || engine->obuf_len < UN_TLS_OUTPUT_MIN)
+    if (engine->obuf == engine->ibuf || engine->obuf_len < UN_TLS_OUTPUT_MIN) {
         return UN_CAUSE_CONFIG;
+    }
 
-    if (!platform->entropy(platform->context, scratch, seed_size))
+    if (!platform->entropy(platform->context, scratch, seed_size)) {
         return UN_CAUSE_NO_ENTROPY;
+    }
     br_ssl_engine_inject_entropy(engine, scratch, seed_size);
     memset(scratch, 0, seed_size);
 
     /* Certificates hold no final dot. An empty name would turn BearSSL's name check off. */
-    if (length > 0 && host[length - 1] == '.')
+    if (length > 0 && host[length - 1] == '.') {
         length--;
-    if (length == 0 || length >= sizeof engine->server_name)
+    }
+    if (length == 0 || length >= sizeof engine->server_name) {
         return UN_CAUSE_HOST;
+    }
     memcpy(scratch, host, length);
     scratch[length] = '\0';
     return br_ssl_client_reset(&tls->client, scratch, 0) ? UN_CAUSE_NONE : UN_CAUSE_CONFIG;
@@ -153,14 +165,16 @@ static int tls_connect(un_transport *transport, const char *host, uint16_t port)
         un_cause cause = start_handshake(tls, host);
 
         transport->detail = 0;
-        if (cause != UN_CAUSE_NONE)
+        if (cause != UN_CAUSE_NONE) {
             return -(int)cause;
+        }
         tls->phase = CONNECTING;
     }
     if (tls->phase == CONNECTING) {
         result = tls->under->ops->connect(tls->under, host, port);
-        if (result < 0)
+        if (result < 0) {
             return pass_up(tls, result);
+        }
         tls->phase = HANDSHAKING;
     }
     if (br_ssl_engine_current_state(&tls->client.eng) & BR_SSL_SENDAPP) {
@@ -168,8 +182,9 @@ static int tls_connect(un_transport *transport, const char *host, uint16_t port)
         return 0;
     }
     result = tls_flush(transport);
-    if (result == 0)
+    if (result == 0) {
         result = receive_records(tls, HANDSHAKE_PIECE);
+    }
     return result < 0 ? result : -UN_WANT_STEP;
 }
 
@@ -179,15 +194,18 @@ static int tls_send(un_transport *transport, const void *data, size_t size)
     int result = tls->phase == OPEN ? send_records(tls) : -UN_CAUSE_CLOSED;
     size_t room;
 
-    if (result < 0)
+    if (result < 0) {
         return result;
+    }
 
     unsigned char *space = br_ssl_engine_sendapp_buf(&tls->client.eng, &room);
 
-    if (!space)
+    if (!space) {
         return engine_failure(tls);
-    if (size > room)
+    }
+    if (size > room) {
         size = room;
+    }
     memcpy(space, data, size);
     br_ssl_engine_sendapp_ack(&tls->client.eng, size);
     return (int)size;
@@ -200,16 +218,19 @@ static int tls_receive(un_transport *transport, void *buffer, size_t size)
     size_t available;
     int reads = 0;
 
-    if (tls->phase != OPEN)
+    if (tls->phase != OPEN) {
         return -UN_CAUSE_CLOSED;
+    }
     while ((data = br_ssl_engine_recvapp_buf(&tls->client.eng, &available)) == NULL) {
         int result = reads++ < READS_PER_STEP ? receive_records(tls, SIZE_MAX) : -UN_WANT_STEP;
 
-        if (result < 0)
+        if (result < 0) {
             return result;
+        }
     }
-    if (size > available)
+    if (size > available) {
         size = available;
+    }
     memcpy(buffer, data, size);
     br_ssl_engine_recvapp_ack(&tls->client.eng, size);
     return (int)size;
@@ -229,8 +250,9 @@ static void tls_wait(un_transport *transport, unsigned events, uint32_t timeout_
     size_t available;
     bool holds_data = tls->phase == OPEN && br_ssl_engine_recvapp_buf(&tls->client.eng, &available);
 
-    if (!holds_data || !(events & UN_WANT_READ))
+    if (!holds_data || !(events & UN_WANT_READ)) {
         tls->under->ops->wait(tls->under, events, timeout_ms);
+    }
 }
 
 static const un_transport_ops tls_ops = {

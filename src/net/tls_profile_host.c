@@ -12,10 +12,11 @@ void un_tls_profile_host(un_tls *tls)
     static const uint16_t chacha20_first[] = { CHACHA20_SUITES, AES_SUITES };
     br_ssl_engine_context *engine = &tls->client.eng;
 
-    if (br_aes_x86ni_ctr_get_vtable())
+    if (br_aes_x86ni_ctr_get_vtable()) {
         UN_TLS_SET_SUITES(tls, aes_first);
-    else
+    } else {
         UN_TLS_SET_SUITES(tls, chacha20_first);
+    }
     br_ssl_engine_set_default_aes_gcm(engine);
     br_ssl_engine_set_default_chapol(engine);
     br_ssl_engine_set_prf_sha384(engine, br_tls12_sha384_prf);

@@ -26,8 +26,9 @@ static void start_cert(const br_x509_class **context, uint32_t size)
 {
     un_tls_validator *validator = validator_of(context);
 
-    if (!validator->leaf_is_known)
+    if (!validator->leaf_is_known) {
         br_x509_minimal_vtable.start_cert(&validator->chain.vtable, size);
+    }
 }
 
 static void append(const br_x509_class **context, const unsigned char *data, size_t size)
@@ -35,10 +36,12 @@ static void append(const br_x509_class **context, const unsigned char *data, siz
     un_tls_validator *validator = validator_of(context);
     const br_hash_class **hash = &validator->leaf_hash.vtable;
 
-    if (validator->in_leaf)
+    if (validator->in_leaf) {
         (*hash)->update(hash, data, size);
-    if (!validator->leaf_is_known)
+    }
+    if (!validator->leaf_is_known) {
         br_x509_minimal_vtable.append(&validator->chain.vtable, data, size);
+    }
 }
 
 static void end_cert(const br_x509_class **context)
@@ -47,8 +50,9 @@ static void end_cert(const br_x509_class **context)
     const br_hash_class **hash = &validator->leaf_hash.vtable;
     uint8_t digest[br_sha256_SIZE];
 
-    if (validator->leaf_is_known)
+    if (validator->leaf_is_known) {
         return;
+    }
     br_x509_minimal_vtable.end_cert(&validator->chain.vtable);
 
     /* A clock that went back makes the age huge. */
@@ -66,8 +70,9 @@ static unsigned end_chain(const br_x509_class **context)
     unsigned error = br_x509_minimal_vtable.end_chain(&validator->chain.vtable);
 
     /* Having seen the leaf alone, BearSSL says "not trusted" if all else about it is in order. */
-    if (validator->leaf_is_known)
+    if (validator->leaf_is_known) {
         return error == BR_ERR_X509_NOT_TRUSTED ? 0 : error;
+    }
     if (error == 0) {
         (*hash)->out(hash, validator->verified_leaf);
         validator->verified_at = validator->now;

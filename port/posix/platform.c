@@ -1,0 +1,45 @@
+#include <un/posix.h>
+
+#include <pthread.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "posix/sha256.h"
+
+static uint32_t now_ms(void *context)
+{
+    struct timespec now = { 0 };
+
+    (void)context;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint32_t)now.tv_sec * 1000 + (uint32_t)(now.tv_nsec / 1000000);
+}
+
+static uint32_t unix_time(void *context)
+{
+    time_t now = time(NULL);
+
+    (void)context;
+    return now > 0 ? (uint32_t)now : 0;
+}
+
+static bool entropy(void *context, void *buffer, size_t size)
+{
+    (void)context;
+    return getrandom(buffer, size, 0) == (ssize_t)size;
+}
+
+static un_platform platform = { now_ms, unix_time, entropy, NULL, NULL };
+
+static void probe_cpu(void)
+{
+    platform.sha256 = un_cpu_sha256();
+}
+
+const un_platform *un_posix_platform(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, probe_cpu);
+    return &platform;
+}
