@@ -90,6 +90,9 @@ typedef struct {
 /* How far the current call has come, for showing to a person. */
 un_progress un_call_progress(const un_client *client);
 
+/* The server of the current or last call. */
+const un_server *un_current_server(const un_client *client);
+
 /* Run a call to its end, as in un_wait(&client, un_execute(&client, &job, &result)). */
 un_err un_wait(un_client *client, un_err started);
 

@@ -41,7 +41,10 @@ static un_err conclude_validate(un_client *client)
     if (error->kind != UN_OK || info->valid) {
         return un_end(client);
     }
-    put_text(error->code, sizeof error->code, info->reason[0] ? info->reason : info->status);
+    if (!info->reason[0]) {
+        put_text(info->reason, sizeof info->reason, info->status);
+    }
+    put_text(error->code, sizeof error->code, info->reason);
     return un_end_with(client, UN_CAUSE_UNAUTHORIZED);
 }
 

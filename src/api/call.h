@@ -38,8 +38,6 @@ void un_hang_up(un_client *client);
 /* End the call now, dropping the connection if a reply is owed on it. */
 un_err un_abandon(un_client *client, un_cause cause);
 
-const un_server *un_current_server(const un_client *client);
-
 uint32_t un_now_ms(const un_client *client);
 void un_timer_set(const un_client *client, un_timer *timer, uint32_t span_ms);
 

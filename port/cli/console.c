@@ -1,0 +1,213 @@
+#include "cli/console.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <un/text.h>
+#include <unistd.h>
+
+#include "cli/file.h"
+
+static const char erase_line[] = "\r\033[K";
+
+/* One buffer serves both streams, so that they keep their order. */
+static struct {
+    cli_stream stream;
+    size_t size, position;
+    int failures[CLI_STDERR + 1];
+    bool mid_line[CLI_STDERR + 1];
+    bool status_shown, dry_run;
+    char data[65536];
+} console;
+
+static void send_now(cli_stream stream, const void *data, size_t size)
+{
+    if (!console.failures[stream] && !cli_write_all((int)stream, data, size)) {
+        console.failures[stream] = errno;
+    }
+}
+
+void cli_flush(void)
+{
+    send_now(console.stream, console.data, console.size);
+    console.size = 0;
+}
+
+static void erase_status(void)
+{
+    if (console.status_shown) {
+        console.status_shown = false;
+        send_now(CLI_STDERR, erase_line, sizeof erase_line - 1);
+    }
+}
+
+bool cli_write(cli_stream stream, const void *data, size_t size)
+{
+    console.position += size;
+    if (size == 0 || console.dry_run) {
+        return !console.failures[stream];
+    }
+    erase_status();
+    if (stream != console.stream || size > sizeof console.data - console.size) {
+        cli_flush();
+        console.stream = stream;
+    }
+    if (console.size == 0 && size >= sizeof console.data / 2) {
+        send_now(stream, data, size);
+    } else {
+        memcpy(console.data + console.size, data, size);
+        console.size += size;
+    }
+    console.mid_line[stream] = ((const char *)data)[size - 1] != '\n';
+    return !console.failures[stream];
+}
+
+static bool write_to_sink(void *context, const void *data, size_t size)
+{
+    return cli_write(context ? CLI_STDERR : CLI_STDOUT, data, size);
+}
+
+un_sink cli_sink(cli_stream stream)
+{
+    return (un_sink){ write_to_sink, stream == CLI_STDERR ? &console : NULL };
+}
+
+void cli_put(cli_stream stream, const char *text)
+{
+    cli_write(stream, text, strlen(text));
+}
+
+void cli_put_number(cli_stream stream, int64_t number)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (number < 0) {
+        digits[--start] = '-';
+    }
+    cli_write(stream, digits + start, sizeof digits - start);
+}
+
+size_t cli_control_size(const char *text, size_t size)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+
+    if (bytes[0] < ' ' || bytes[0] == 0x7f) {
+        return 1;
+    }
+    return bytes[0] == 0xc2 && size > 1 && (bytes[1] & 0xe0) == 0x80 ? 2 : 0;
+}
+
+void cli_put_safe(cli_stream stream, const char *text, size_t size)
+{
+    const char *end = text + size;
+
+    while (text < end) {
+        const char *plain = text;
+
+        while (text < end && *text >= ' ' && *text <= '~') {
+            text++;
+        }
+        cli_write(stream, plain, (size_t)(text - plain));
+        if (text == end) {
+            break;
+        }
+
+        int length = un_utf8_length(text, (size_t)(end - text));
+
+        if (length > 0 && !cli_control_size(text, (size_t)length)) {
+            cli_write(stream, text, (size_t)length);
+            console.position -= (size_t)length - 1;
+            text += length;
+        } else {
+            char escape[5];
+
+            snprintf(escape, sizeof escape, "\\x%02x", (uint8_t)*text++);
+            cli_put(stream, escape);
+        }
+    }
+}
+
+void cli_print_line(const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    cli_put_safe(CLI_STDOUT, line, strlen(line));
+    cli_put(CLI_STDOUT, "\n");
+}
+
+size_t cli_position(void)
+{
+    return console.position;
+}
+
+void cli_set_dry_run(bool dry_run)
+{
+    console.dry_run = dry_run;
+}
+
+static bool streams_are_one(void)
+{
+    struct stat out;
+    struct stat err;
+
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+}
+
+static bool is_mid_line(void)
+{
+    if (console.stream == CLI_STDOUT && streams_are_one()) {
+        return console.mid_line[CLI_STDOUT];
+    }
+    return console.mid_line[CLI_STDERR];
+}
+
+void cli_fresh_line(void)
+{
+    if (is_mid_line()) {
+        cli_put(CLI_STDERR, "\n");
+    }
+}
+
+void cli_line_was_echoed(void)
+{
+    console.mid_line[CLI_STDERR] = false;
+}
+
+void cli_show_status(const char *text)
+{
+    cli_flush();
+    erase_status();
+    if (*text && !is_mid_line()) {
+        send_now(CLI_STDERR, text, strlen(text));
+        console.status_shown = true;
+    }
+}
+
+bool cli_is_fancy(void)
+{
+    const char *no_color = getenv("NO_COLOR");
+    const char *term = getenv("TERM");
+
+    return !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0) && isatty(STDERR_FILENO);
+}
+
+int cli_output_failure(void)
+{
+    int failure = console.failures[CLI_STDOUT];
+
+    return failure ? failure : console.failures[CLI_STDERR];
+}

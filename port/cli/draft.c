@@ -1,0 +1,154 @@
+#include "cli/draft.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "cli/exit.h"
+#include "cli/file.h"
+
+enum { NO_REPLACE = 1 }; /* RENAME_NOREPLACE, which musl does not name */
+
+static cli_draft *volatile open_drafts;
+
+static void remove_all(void)
+{
+    for (const cli_draft *draft = open_drafts; draft; draft = draft->next) {
+        unlinkat(draft->directory, draft->name, 0);
+    }
+}
+
+static void forget(cli_draft *draft)
+{
+    for (cli_draft *volatile *link = &open_drafts; *link; link = &(*link)->next) {
+        if (*link == draft) {
+            *link = draft->next;
+            break;
+        }
+    }
+    draft->name[0] = '\0';
+}
+
+bool cli_draft_open(cli_draft *draft, int directory, mode_t mode)
+{
+    uint64_t noise = 0;
+
+    *draft = (cli_draft){ .next = open_drafts, .directory = directory };
+    if (getrandom(&noise, sizeof noise, 0) < 0) {
+        return false;
+    }
+    snprintf(draft->name, sizeof draft->name, ".un-%016" PRIx64, noise);
+    cli_on_exit(remove_all);
+    open_drafts = draft;
+
+    int fd = openat(directory, draft->name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+
+    if (fd < 0) {
+        forget(draft);
+        return false;
+    }
+    draft->fd = fd;
+    return true;
+}
+
+bool cli_draft_write(cli_draft *draft, const void *data, size_t size)
+{
+    if (!draft->failure && !cli_write_all(draft->fd, data, size)) {
+        draft->failure = errno;
+    }
+    return !draft->failure;
+}
+
+static bool write_to_draft(void *context, const void *data, size_t size)
+{
+    return cli_draft_write(context, data, size);
+}
+
+un_sink cli_draft_sink(cli_draft *draft)
+{
+    return (un_sink){ write_to_draft, draft };
+}
+
+/* Some file systems report a full disk only now. */
+static bool close_draft(cli_draft *draft)
+{
+    if (draft->fd && close(draft->fd) != 0 && !draft->failure) {
+        draft->failure = errno;
+    }
+    draft->fd = 0;
+    errno = draft->failure;
+    return !draft->failure;
+}
+
+bool cli_draft_publish(cli_draft *draft, const char *name, bool replace)
+{
+    int directory = draft->directory;
+
+    if (!close_draft(draft)) {
+        return false;
+    }
+    if (syscall(SYS_renameat2, directory, draft->name, directory, name, replace ? 0 : NO_REPLACE)) {
+        /* Network file systems refuse the flag, but a link cannot replace a file either. */
+        if (errno != EINVAL || linkat(directory, draft->name, directory, name, 0) != 0) {
+            return false;
+        }
+        unlinkat(directory, draft->name, 0);
+    }
+    forget(draft);
+    return true;
+}
+
+bool cli_draft_open_for(cli_draft *draft, const char *path, mode_t mode)
+{
+    const char *name = cli_base_name(path);
+    char parent[PATH_MAX];
+
+    snprintf(parent, sizeof parent, "%.*s.", (int)(name - path), path);
+
+    int directory = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    
+    if (directory < 0) {
+        return false;
+    }
+
+    bool opened = cli_draft_open(draft, directory, mode);
+
+    draft->target = name;
+    if (!opened) {
+        cli_draft_discard(draft);
+    }
+    return opened;
+}
+
+bool cli_draft_commit(cli_draft *draft)
+{
+    if (!draft->failure && fsync(draft->fd) != 0) {
+        draft->failure = errno;
+    }
+
+    bool published = cli_draft_publish(draft, draft->target, true);
+
+    cli_draft_discard(draft);
+    return published;
+}
+
+void cli_draft_discard(cli_draft *draft)
+{
+    int saved = errno;
+
+    close_draft(draft);
+    if (draft->name[0]) {
+        unlinkat(draft->directory, draft->name, 0);
+        forget(draft);
+    }
+    if (draft->target) {
+        close(draft->directory);
+        draft->target = NULL;
+    }
+    errno = saved;
+}
