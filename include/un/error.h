@@ -67,6 +67,8 @@ UN_BEGIN_DECLS
       "the server does not offer TLS 1.2; it may require TLS 1.3")                                 \
     X(UN_CAUSE_TLS_NO_CIPHER, UN_ERR_TLS,                                                          \
       "the server shares no cipher suite or curve with this client")                               \
+    X(UN_CAUSE_TLS_ALERT, UN_ERR_TLS,                                                              \
+      "the server refused the handshake; it may not serve this host name")                         \
     X(UN_CAUSE_TLS_PROTOCOL, UN_ERR_TLS, "the server does not speak TLS, or its data was damaged") \
     X(UN_CAUSE_HTTP, UN_ERR_PROTOCOL, "the reply is not valid HTTP/1.1")                           \
     X(UN_CAUSE_HTTP_HEAD_SIZE, UN_ERR_PROTOCOL, "the reply's headers exceed 32 KiB")               \

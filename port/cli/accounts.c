@@ -40,7 +40,8 @@ static const char *read_keys(char *line, cli_account *account)
     if (!account->public_key) {
         return "there is no public key (unsb-pk-...) beside the secret key";
     }
-    return account->secret_key ? NULL : "there is no secret key (unsb-sk-...) beside the public key";
+    return account->secret_key ? NULL
+                               : "there is no secret key (unsb-sk-...) beside the public key";
 }
 
 cli_problem cli_find_account(char *text, unsigned row, cli_account *account)

@@ -6,7 +6,11 @@
 #include "cli/message.h"
 #include "cli/scanner.h"
 
-enum { OPTIONS_MAX = 4096, OPERANDS_MAX = 16384, QUOTED_MAX = 60 };
+enum {
+    OPTIONS_MAX = 4096,
+    OPERANDS_MAX = 16384,
+    QUOTED_MAX = 60
+};
 
 static struct {
     const cli_command *command;
@@ -28,7 +32,8 @@ static const char *first_operand(const cli_command *command, int argc, char **ar
     cli_scan_begin(command, argc, argv);
     do {
         word = cli_scan();
-    } while ((word.kind == CLI_WORD_OPTION && word.option != OPT_INLINE) || word.kind == CLI_WORD_ACTION);
+    } while ((word.kind == CLI_WORD_OPTION && word.option != OPT_INLINE) ||
+             word.kind == CLI_WORD_ACTION);
     return word.kind == CLI_WORD_OPERAND ? word.value : NULL;
 }
 
@@ -184,7 +189,8 @@ static void check_operands(const char *name, const char *operands)
                 *given.command->name ? "" : " (send other files with -f)");
     }
     if (cli_operand_count() < min) {
-        cli_die(CLI_USAGE, "an argument is missing; the form is: %s %s (see --help)", name, operands);
+        cli_die(CLI_USAGE, "an argument is missing; the form is: %s %s (see --help)", name,
+                operands);
     }
 }
 
@@ -194,7 +200,8 @@ static void check_action(const cli_action *action)
 
     for (size_t i = 0; i < given.option_count; i++) {
         if (!cli_action_takes(action, given.options[i])) {
-            cli_die(CLI_USAGE, "--%s does not apply to '%s'", cli_options[given.options[i]].name, name);
+            cli_die(CLI_USAGE, "--%s does not apply to '%s'", cli_options[given.options[i]].name,
+                    name);
         }
     }
     check_operands(name, action->operands);
@@ -202,7 +209,8 @@ static void check_action(const cli_action *action)
         const cli_option *option = &cli_options[action->required[i]];
 
         if (!cli_has(action->required[i])) {
-            cli_die(CLI_USAGE, "'%s' needs --%s %s (see --help)", name, option->name, option->value);
+            cli_die(CLI_USAGE, "'%s' needs --%s %s (see --help)", name, option->name,
+                    option->value);
         }
     }
 }

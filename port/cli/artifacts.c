@@ -15,9 +15,18 @@
 #include "cli/message.h"
 #include "cli/text_file.h"
 
-enum { STEM_MAX = 160, EXTENSION_MAX = 16, NUMBER_MAX = 9999, REMEMBERED_MAX = 8192 };
+enum {
+    STEM_MAX = 160,
+    EXTENSION_MAX = 16,
+    NUMBER_MAX = 9999,
+    REMEMBERED_MAX = 8192
+};
 
-typedef enum { DATA, SCRIPT, PROGRAM } content;
+typedef enum {
+    DATA,
+    SCRIPT,
+    PROGRAM
+} content;
 
 static int directory = AT_FDCWD;
 
@@ -71,7 +80,8 @@ static bool write_content(void *context, const void *data, size_t size)
 
 static content content_of(int fd)
 {
-    static const char programs[][5] = { "\177ELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90" };
+    static const char programs[][5] = { "\177ELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe",
+                                        "MZ\x90" };
     char magic[4] = { 0 };
 
     if (pread(fd, magic, sizeof magic, 0) < 2) {
@@ -142,8 +152,8 @@ static bool publish(cli_artifacts *artifacts, const char *name, char file[NAME_M
 
     stem_size = cli_utf8_size(name, stem_size < STEM_MAX ? stem_size : STEM_MAX);
     for (unsigned number = 0; number <= NUMBER_MAX; number++) {
-        snprintf(file, NAME_MAX + 1, "%.*s%s%.64s%s%.0u%.*s", (int)stem_size, name, *suffix ? "-" : "",
-                 suffix, number ? "-" : "", number, EXTENSION_MAX, extension);
+        snprintf(file, NAME_MAX + 1, "%.*s%s%.64s%s%.0u%.*s", (int)stem_size, name,
+                 *suffix ? "-" : "", suffix, number ? "-" : "", number, EXTENSION_MAX, extension);
         if (cli_draft_publish(&artifacts->draft, file, number == 0 && may_replace(file))) {
             return true;
         }
@@ -211,7 +221,8 @@ un_artifacts *cli_artifacts_begin(cli_artifacts *artifacts)
     return &artifacts->incoming;
 }
 
-static bool next_saved(cli_artifacts *artifacts, size_t index, cli_saved *saved, char path[PATH_MAX])
+static bool next_saved(cli_artifacts *artifacts, size_t index, cli_saved *saved,
+                       char path[PATH_MAX])
 {
     const char *parent = cli_has(OPT_OUTPUT) ? cli_value(OPT_OUTPUT) : ".";
     bool slash = *parent && strchr(parent, '\0')[-1] == '/';

@@ -8,7 +8,12 @@
 #include "cli/failure.h"
 
 /* A signal that lands just before a sleep does not interrupt it, so no sleep is long. */
-enum { SLEEP_MAX_MS = 500, FRAME_MS = 100, QUIET_MS = 400, BAR_WIDTH = 20 };
+enum {
+    SLEEP_MAX_MS = 500,
+    FRAME_MS = 100,
+    QUIET_MS = 400,
+    BAR_WIDTH = 20
+};
 
 static un_posix shared;
 

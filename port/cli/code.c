@@ -23,8 +23,8 @@ static bool check_text(cli_input *input)
             return lines && lines == crlf_lines;
         }
         if (valid == 0) {
-            cli_die(CLI_USAGE, "%s, line %u: not valid UTF-8; save the source as UTF-8", input->path,
-                    lines + 1);
+            cli_die(CLI_USAGE, "%s, line %u: not valid UTF-8; save the source as UTF-8",
+                    input->path, lines + 1);
         }
         for (size_t i = 0; i < valid; previous = piece[i++]) {
             lines += piece[i] == '\n';
@@ -53,8 +53,10 @@ const char *cli_code_open(cli_input *input, const char *path, const char *langua
 
     language = language ? language : un_detect_language(path, head, size);
     if (!language) {
-        cli_die(CLI_USAGE, "cannot tell the language of %s from its name or a #! line; name it with "
-                           "--lang LANG ('un languages' lists them)", input->path);
+        cli_die(CLI_USAGE,
+                "cannot tell the language of %s from its name or a #! line; name it with "
+                "--lang LANG ('un languages' lists them)",
+                input->path);
     }
     /* Other languages take CRLF as a line end; to bash the CR is part of the last word. */
     if (crlf && strcmp(language, "bash") == 0) {
@@ -66,8 +68,9 @@ const char *cli_code_open(cli_input *input, const char *path, const char *langua
 
 bool cli_is_compiled(const char *language)
 {
-    static const char compiled[][8] = { "c",   "cobol", "cpp",  "crystal", "d",    "fortran", "go",
-                                        "haskell", "nim", "objc", "ocaml", "rust", "v", "zig" };
+    static const char compiled[][8] = { "c",       "cobol", "cpp",     "crystal", "d",
+                                        "fortran", "go",    "haskell", "nim",     "objc",
+                                        "ocaml",   "rust",  "v",       "zig" };
 
     for (size_t i = 0; i < CLI_COUNT(compiled); i++) {
         if (strcmp(language, compiled[i]) == 0) {

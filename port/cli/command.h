@@ -25,7 +25,11 @@ struct cli_action {
     bool is_default;        /* chosen when no other is; "" always is */
 };
 
-#define CLI_TAKES(...) .options = (const uint8_t[]){ __VA_ARGS__, OPT_NONE }
+#define CLI_TAKES(...)           \
+    .options = (const uint8_t[]) \
+    {                            \
+        __VA_ARGS__, OPT_NONE    \
+    }
 
 typedef struct {
     const char *name; /* "" for running code */

@@ -202,7 +202,8 @@ bool cli_is_fancy(void)
     const char *no_color = getenv("NO_COLOR");
     const char *term = getenv("TERM");
 
-    return !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0) && isatty(STDERR_FILENO);
+    return !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0) &&
+           isatty(STDERR_FILENO);
 }
 
 int cli_output_failure(void)

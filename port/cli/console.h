@@ -8,7 +8,10 @@
 
 #include "cli/exit.h"
 
-typedef enum { CLI_STDOUT = 1, CLI_STDERR } cli_stream;
+typedef enum {
+    CLI_STDOUT = 1,
+    CLI_STDERR
+} cli_stream;
 
 /* Bytes as they are. False once the stream has failed. */
 bool cli_write(cli_stream stream, const void *data, size_t size);

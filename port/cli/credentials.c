@@ -12,7 +12,10 @@
 #include "cli/file.h"
 #include "cli/message.h"
 
-enum { KEY_SIZE = 256, ACCOUNT_MAX = 99999 };
+enum {
+    KEY_SIZE = 256,
+    ACCOUNT_MAX = 99999
+};
 
 static cli_credentials found;
 

@@ -12,7 +12,9 @@
 #include "cli/exit.h"
 #include "cli/file.h"
 
-enum { NO_REPLACE = 1 }; /* RENAME_NOREPLACE, which musl does not name */
+enum {
+    NO_REPLACE = 1
+}; /* RENAME_NOREPLACE, which musl does not name */
 
 static cli_draft *volatile open_drafts;
 
@@ -111,7 +113,7 @@ bool cli_draft_open_for(cli_draft *draft, const char *path, mode_t mode)
     snprintf(parent, sizeof parent, "%.*s.", (int)(name - path), path);
 
     int directory = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    
+
     if (directory < 0) {
         return false;
     }

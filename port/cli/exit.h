@@ -8,7 +8,15 @@
 #define CLI_NORETURN __attribute__((noreturn))
 #define CLI_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
 
-enum { CLI_OK, CLI_FAILED, CLI_USAGE, CLI_AUTH, CLI_API, CLI_TIMEOUT, CLI_SIGNALLED = 128 };
+enum {
+    CLI_OK,
+    CLI_FAILED,
+    CLI_USAGE,
+    CLI_AUTH,
+    CLI_API,
+    CLI_TIMEOUT,
+    CLI_SIGNALLED = 128
+};
 
 /* From now on the first SIGINT, SIGTERM or SIGHUP is only noted, and interrupts what blocks. A
  * second runs the clean-ups and exits at once. */

@@ -23,8 +23,10 @@ static const struct {
     { UN_CAUSE_CONNECT, "Check the network and UNSANDBOX_API_URL, or set HTTPS_PROXY." },
     { UN_CAUSE_CONNECT_TIMEOUT, "Check the network and UNSANDBOX_API_URL, or set HTTPS_PROXY." },
     { UN_CAUSE_PROXY_CONNECT, "Check HTTPS_PROXY, or list the host in NO_PROXY." },
-    { UN_CAUSE_PROXY_REFUSED, "Check the user and password in HTTPS_PROXY, and the proxy's rules." },
-    { UN_CAUSE_TLS_UNTRUSTED, "If you trust its authority, name it with --cacert or SSL_CERT_FILE." },
+    { UN_CAUSE_PROXY_REFUSED,
+      "Check the user and password in HTTPS_PROXY, and the proxy's rules." },
+    { UN_CAUSE_TLS_UNTRUSTED,
+      "If you trust its authority, name it with --cacert or SSL_CERT_FILE." },
     { UN_CAUSE_TLS_WRONG_HOST, "Check UNSANDBOX_API_URL: it needs a name, not an IP address." },
     { UN_CAUSE_TLS_EXPIRED, "Check this machine's clock." },
     { UN_CAUSE_TLS_VERSION, "un speaks only TLS 1.2; have the server or its gateway allow it." },
@@ -113,7 +115,8 @@ static void advise(const un_error *error, const un_result *result, cli_failure *
         APPEND(failure->advice, "Job %s may have completed, but the server has lost its result.",
                result->job_id);
     } else if (result && result->job_id[0]) {
-        APPEND(failure->advice, "The job may have run, and was not sent again; try 'un jobs --wait %s'.",
+        APPEND(failure->advice,
+               "The job may have run, and was not sent again; try 'un jobs --wait %s'.",
                result->job_id);
     } else {
         APPEND(failure->advice, "The %s, and was not sent again; check before you repeat it.",

@@ -11,7 +11,9 @@
 
 #include "cli/exit.h"
 
-enum { PARTING_WAIT_MS = 200 };
+enum {
+    PARTING_WAIT_MS = 200
+};
 
 static bool may_go_on(int fd, short events)
 {
@@ -89,7 +91,8 @@ const char *cli_home_path(const char *name)
     static char path[PATH_MAX];
     const char *home = getenv("HOME");
 
-    if (!home || !*home || snprintf(path, sizeof path, "%s/.unsandbox/%s", home, name) >= PATH_MAX) {
+    if (!home || !*home ||
+        snprintf(path, sizeof path, "%s/.unsandbox/%s", home, name) >= PATH_MAX) {
         return NULL;
     }
     return path;

@@ -5,7 +5,9 @@
 
 #include "cli/console.h"
 
-enum { LEFT_WIDTH = 28 };
+enum {
+    LEFT_WIDTH = 28
+};
 
 static void print_row(char letter, const char *dashes, const char *name, const char *value,
                       const char *help)

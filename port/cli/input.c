@@ -11,7 +11,9 @@
 #include "cli/file.h"
 #include "cli/spool.h"
 
-enum { PIECE_SIZE = 32768 };
+enum {
+    PIECE_SIZE = 32768
+};
 
 static cli_spool pipes;
 static char problem[512];
@@ -24,7 +26,8 @@ static struct {
 
 static int64_t modified_ns(const struct stat *status)
 {
-    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec);
+    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 +
+                     (uint64_t)status->st_mtim.tv_nsec);
 }
 
 static bool switch_to(const char *path)

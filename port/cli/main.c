@@ -30,8 +30,8 @@ int main(int argc, char **argv)
     if (cli_has(OPT_HELP)) {
         cli_print_help(cli_chosen_command());
     } else {
-        cli_put(CLI_STDOUT, "un " UN_VERSION " (BearSSL " UN_BEARSSL_VERSION
-                            ", jsmn " UN_JSMN_VERSION ")\n");
+        cli_put(CLI_STDOUT,
+                "un " UN_VERSION " (BearSSL " UN_BEARSSL_VERSION ", jsmn " UN_JSMN_VERSION ")\n");
     }
     cli_exit(CLI_OK);
 }

@@ -10,7 +10,10 @@
 #include "cli/console.h"
 #include "cli/file.h"
 
-enum { LINE_SIZE = 2048, SECRET_SIZE_MIN = 8 };
+enum {
+    LINE_SIZE = 2048,
+    SECRET_SIZE_MIN = 8
+};
 
 static const char secret_prefix[] = "unsb-sk-";
 static const char *known_secret;

@@ -32,7 +32,10 @@
 /* clang-format on */
 
 #define CLI_OPTION_ID(id, ...) id,
-typedef enum { OPT_NONE, CLI_OPTIONS(CLI_OPTION_ID) OPT_COUNT } cli_option_id;
+typedef enum {
+    OPT_NONE,
+    CLI_OPTIONS(CLI_OPTION_ID) OPT_COUNT
+} cli_option_id;
 #undef CLI_OPTION_ID
 
 #define CLI_LAST_COMMON_OPTION OPT_VERSION

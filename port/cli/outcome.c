@@ -78,7 +78,8 @@ int cli_outcome_end(cli_outcome *outcome, const un_client *client, bool footer)
     }
     cli_flush();
     if (held_failure) {
-        cli_error("cannot hold the output for --json (the limit is 1 GiB): %s", strerror(held_failure));
+        cli_error("cannot hold the output for --json (the limit is 1 GiB): %s",
+                  strerror(held_failure));
         status = CLI_FAILED;
     } else if (!ran) {
         status = cli_report_failure(client, result);

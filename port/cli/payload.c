@@ -9,7 +9,13 @@
 #include "cli/input.h"
 #include "cli/message.h"
 
-enum { FILES_MAX = 1000, VARIABLES_MAX = 256, ENV_TEXT_MAX = 262144, GIB_SHIFT = 30, TOTAL_GIB_MAX = 4 };
+enum {
+    FILES_MAX = 1000,
+    VARIABLES_MAX = 256,
+    ENV_TEXT_MAX = 262144,
+    GIB_SHIFT = 30,
+    TOTAL_GIB_MAX = 4
+};
 
 static struct {
     size_t count;
@@ -32,7 +38,8 @@ static void add_file(const char *path, const char *name)
         if (strcmp(files.inputs[i].path, path) == 0) {
             return;
         }
-        cli_die(CLI_USAGE, "%s and %s would both arrive as %s; send them with -F to keep their paths",
+        cli_die(CLI_USAGE,
+                "%s and %s would both arrive as %s; send them with -F to keep their paths",
                 files.inputs[i].path, path, name);
     }
     if (files.count == FILES_MAX) {

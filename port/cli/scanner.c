@@ -4,7 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ACTIONS_MAX = 48, CODE_OPERAND = 1, CODE_OPTION = 256, CODE_ACTION = 512 };
+enum {
+    ACTIONS_MAX = 48,
+    CODE_OPERAND = 1,
+    CODE_OPTION = 256,
+    CODE_ACTION = 512
+};
 
 static struct {
     const cli_command *command;
@@ -95,9 +100,9 @@ cli_word cli_scan(void)
     cli_word word = { CLI_WORD_OPERAND };
     char *text = scanner.argv[optind ? optind : scanner.argc > 0];
     int index = 0;
-    int code = scanner.only_operands
-                   ? -1
-                   : getopt_long(scanner.argc, scanner.argv, scanner.letters, scanner.names, &index);
+    int code = scanner.only_operands ? -1
+                                     : getopt_long(scanner.argc, scanner.argv, scanner.letters,
+                                                   scanner.names, &index);
 
     if (code == -1 || !text) {
         scanner.only_operands = true;

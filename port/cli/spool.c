@@ -58,7 +58,8 @@ bool cli_spool_play(cli_spool *spool, size_t offset, size_t size, un_sink sink)
     char piece[32768];
 
     while (size) {
-        ptrdiff_t got = cli_spool_read(spool, offset, piece, size < sizeof piece ? size : sizeof piece);
+        ptrdiff_t got =
+            cli_spool_read(spool, offset, piece, size < sizeof piece ? size : sizeof piece);
 
         if (got <= 0) {
             return false;

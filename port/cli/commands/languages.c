@@ -15,7 +15,10 @@
 #include "cli/file.h"
 #include "cli/json_out.h"
 
-enum { LANGUAGES_MAX = 1024, FRESH_S = 3600 };
+enum {
+    LANGUAGES_MAX = 1024,
+    FRESH_S = 3600
+};
 
 static const char cache_name[] = "languages.json";
 
@@ -25,7 +28,11 @@ static struct {
 } languages;
 
 typedef struct {
-    enum { IN_OTHER, IN_LANGUAGES, IN_TIMESTAMP } member;
+    enum {
+        IN_OTHER,
+        IN_LANGUAGES,
+        IN_TIMESTAMP
+    } member;
     time_t timestamp;
 } cache_reader;
 
