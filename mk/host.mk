@@ -36,7 +36,7 @@ HOST_BEARSSL := $(call objects,host,$(BEARSSL_SOURCES))
 HEADERS := $(patsubst %,$(BUILD)/%,$(wildcard include/un/*.h)) \
     $(patsubst $(BEARSSL_DIR)/inc/%,$(BUILD)/include/%,$(wildcard $(BEARSSL_DIR)/inc/*.h))
 
-all: $(BUILD)/libun.a $(HEADERS) $(if $(CLI_SOURCES),$(BUILD)/un)
+all: $(BUILD)/libun.a $(HEADERS) $(BUILD)/un
 
 # Changes when a source is added or removed, so that no stale object stays in what is linked.
 SOURCE_LIST := $(BUILD)/obj/sources

@@ -14,7 +14,7 @@ SHELL_SCRIPTS := .ci/run $(call find,$(CODE_DIRS) mk,*.sh)
 TIDY_SOURCES += $(LIBRARY_SOURCES) $(CLI_SOURCES) $(wildcard examples/*.c examples/*.cpp) \
     $(call find,tests/unit tests/e2e tests/bench,*.c)
 TIDY_FLAGS = $(INCLUDES) $(HOST_DEFINES) -Itests/unit $(if $(filter %.cpp,$<),-std=c++11,-std=c99)
-MYPY_SOURCES += $(wildcard tests/standin tests/bench) $(call find,src,*.py)
+MYPY_SOURCES += $(wildcard tests/standin tests/bench tests/unit/support/*.py) $(call find,src,*.py)
 
 lint: lint-format lint-tidy lint-python lint-shell
 

@@ -5,7 +5,7 @@
 
 PACKAGES_standin += python3 python3-aiohttp python3-cryptography bubblewrap
 PACKAGES_demo += $(PACKAGES_standin)
-PACKAGES_test-unit += libcmocka-dev openssl
+PACKAGES_test-unit += libcmocka-dev $(PACKAGES_standin)
 PACKAGES_test-e2e += $(PACKAGES_standin) python3-pytest python3-pytest-xdist g++ caddy nginx \
     curl openssl time
 PACKAGES_test += $(PACKAGES_test-unit) $(PACKAGES_test-e2e) $(PACKAGES_size)
@@ -43,22 +43,28 @@ $(BUILD)/programs/un: $(SANITIZED)/libun.a
 
 .PHONY: $(UNIT_RUNS)
 $(UNIT_RUNS): run-%: $(BUILD)/unit/%
-	$(Q)$< >$<.log 2>&1 || { cat $<.log; exit 1; }
+	$(Q)CERTIFICATES=$(CERTIFICATES) $< >$<.log 2>&1 || { cat $<.log; exit 1; }
 	@echo "$*: $$(grep -c '^\[ *OK \]' $<.log) passed"
 
-programs: all examples $(PROGRAMS) $(if $(CLI_SOURCES),$(BUILD)/programs/un)
+CERTIFICATES := $(BUILD)/unit/certificates
+run-test_tls run-test_anchors run-test_posix_setup: $(CERTIFICATES)/ec-root.pem
+$(CERTIFICATES)/ec-root.pem: tests/unit/support/make_certificates.py tests/standin/pki.py
+	$(Q)rm -rf $(@D)
+	$(Q)PYTHONPATH=tests $(PYTHON) $< $(@D)
+
+programs: all examples $(PROGRAMS) $(BUILD)/programs/un
 
 test: test-unit test-e2e size
 test-unit: $(UNIT_RUNS)
 test-e2e: programs | $(if $(filter test,$(MAKECMDGOALS)),test-unit size)
-	$(if $(wildcard tests/e2e/test_*.py),$(PYTHON) -m pytest tests/e2e -q -n auto $(PYTEST_ARGS))
+	$(PYTHON) -m pytest tests/e2e -q -n auto $(PYTEST_ARGS)
 
 demo: $(BUILD)/un
 	PYTHONPATH=tests $(PYTHON) -m standin -- $(BUILD)/un examples/hello.py
 
-standin: $(if $(CLI_SOURCES),$(BUILD)/un)
+standin: $(BUILD)/un
 	PYTHONPATH=tests $(PYTHON) -m standin --env-file $(BUILD)/standin.env
 
-size: $(if $(CLI_SOURCES),size-un)
+size: size-un
 size-un: $(BUILD)/un
 	$(Q)mk/check-size.sh $< 262144

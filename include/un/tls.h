@@ -45,7 +45,7 @@ typedef struct {
 /* About 23 KiB: keep it off the stack, and do not move it. Only `transport` is public.
  *
  * During the handshake, a call to connect takes in one small piece and gives -UN_WANT_STEP, so
- * that it checks one certificate at most. A chain that was verified is remembered by its leaf for
+ * that it checks one signature at most. A chain that was verified is remembered by its leaf for
  * an hour, in which a reconnection to the same host checks the leaf's name and dates alone.
  *
  * The end of the stream is -UN_CAUSE_CLOSED with or without close_notify, so it never proves that
@@ -57,6 +57,8 @@ struct un_tls {
     uint8_t phase;
     struct un_tls_validator {
         const br_x509_class *vtable;
+        const br_ssl_engine_context *engine;
+        uint32_t bytes_due; /* of the certificate that is arriving */
         bool in_leaf;
         bool leaf_is_known;
         uint32_t now;

@@ -10,7 +10,8 @@ enum {
     OPEN
 };
 
-/* Shorter than any certificate or key exchange message, so a piece cannot complete two. */
+#define RECORD_HEADER_SIZE 5
+/* Shorter than any signature, so that a piece cannot set off two checks. */
 #define HANDSHAKE_PIECE 64
 /* Ends a step even if the server sends records without data for ever. */
 #define READS_PER_STEP 8
@@ -56,10 +57,10 @@ static int engine_failure(un_tls *tls)
     if (error == BR_ERR_UNSUPPORTED_VERSION && tls->client.eng.version_in != 0) {
         return -UN_CAUSE_TLS_VERSION;
     }
-    if (error > BR_ERR_X509_OK && error < BR_ERR_RECV_FATAL_ALERT) {
-        return -UN_CAUSE_TLS_CERTIFICATE;
+    if (error >= BR_ERR_RECV_FATAL_ALERT) {
+        return -UN_CAUSE_TLS_ALERT;
     }
-    return -UN_CAUSE_TLS_PROTOCOL;
+    return error > BR_ERR_X509_OK ? -UN_CAUSE_TLS_CERTIFICATE : -UN_CAUSE_TLS_PROTOCOL;
 }
 
 static int pass_up(un_tls *tls, int result)
@@ -100,6 +101,9 @@ static int receive_records(un_tls *tls, size_t limit)
     if (received < 0) {
         return pass_up(tls, received);
     }
+    if (space >= tls->input + RECORD_HEADER_SIZE) {
+        un_tls_validator_feed(&tls->validator, space, (size_t)received);
+    }
     br_ssl_engine_recvrec_ack(&tls->client.eng, (size_t)received);
     return 0;
 }
@@ -132,7 +136,7 @@ static un_cause start_handshake(un_tls *tls, const char *host)
     if (cause != UN_CAUSE_NONE) {
         return cause;
     }
-    un_tls_validator_set_time(&tls->validator, now);
+    un_tls_validator_restart(&tls->validator, now);
 
     if (engine->obuf == engine->ibuf || engine->obuf_len < UN_TLS_OUTPUT_MIN) {
         return UN_CAUSE_CONFIG;
@@ -270,7 +274,7 @@ un_transport *un_tls_init(un_tls *tls, const un_tls_config *config)
     tls->transport.verified = true;
     tls->under = config->under;
     tls->platform = config->platform;
-    un_tls_validator_init(&tls->validator, sha256);
+    un_tls_validator_init(&tls->validator, engine, sha256);
     un_tls_validator_trust(&tls->validator, config->anchors);
 
     br_ssl_engine_set_versions(engine, BR_TLS12, BR_TLS12);

@@ -22,26 +22,41 @@ static void start_chain(const br_x509_class **context, const char *host)
     br_x509_minimal_vtable.start_chain(&validator->chain.vtable, host);
 }
 
+void un_tls_validator_feed(un_tls_validator *validator, const uint8_t *data, size_t size)
+{
+    const br_hash_class **hash = &validator->leaf_hash.vtable;
+
+    if (size > validator->bytes_due) {
+        size = validator->bytes_due;
+    }
+    if (size == 0) {
+        return;
+    }
+    validator->bytes_due -= (uint32_t)size;
+    if (validator->in_leaf) {
+        (*hash)->update(hash, data, size);
+    }
+    br_x509_minimal_vtable.append(&validator->chain.vtable, data, size);
+}
+
 static void start_cert(const br_x509_class **context, uint32_t size)
 {
     un_tls_validator *validator = validator_of(context);
 
     if (!validator->leaf_is_known) {
         br_x509_minimal_vtable.start_cert(&validator->chain.vtable, size);
+        validator->bytes_due = size;
+        /* The rest of the piece that the engine is in the middle of. */
+        un_tls_validator_feed(validator, validator->engine->hbuf_in, validator->engine->hlen_in);
     }
 }
 
+/* These bytes have come through un_tls_validator_feed already. */
 static void append(const br_x509_class **context, const unsigned char *data, size_t size)
 {
-    un_tls_validator *validator = validator_of(context);
-    const br_hash_class **hash = &validator->leaf_hash.vtable;
-
-    if (validator->in_leaf) {
-        (*hash)->update(hash, data, size);
-    }
-    if (!validator->leaf_is_known) {
-        br_x509_minimal_vtable.append(&validator->chain.vtable, data, size);
-    }
+    (void)context;
+    (void)data;
+    (void)size;
 }
 
 static void end_cert(const br_x509_class **context)
