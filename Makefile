@@ -6,7 +6,7 @@
 # make bench      speed and memory, beside curl
 # make clean      remove what was built; distclean also removes the fetched sources
 #
-# V=1 shows the commands. BEARSSL_DIR, JSMN_DIR and LWIP_DIR name your own copies of those.
+# V=1 shows the commands. BEARSSL_DIR, JSMN_DIR, LWIP_DIR and MUSL_DIR name your own copies.
 #
 # Sources are found by wildcard. Anything else is added by a new mk/NAME.mk, which is read after
 # those named below and may:
@@ -32,7 +32,7 @@ find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -type f -name '$2'
 
 all:
 
-BASE_FRAGMENTS := $(patsubst %,mk/%.mk,dependencies compile host test lint)
+BASE_FRAGMENTS := $(patsubst %,mk/%.mk,dependencies compile host static test lint)
 include $(BASE_FRAGMENTS) $(filter-out $(BASE_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 
 clean:

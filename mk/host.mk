@@ -1,9 +1,7 @@
-# The library for the system's own compiler, the static `un`, and the examples.
+# The library for the system's own compiler, the built-in roots, and the examples.
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
-# A cross compiler for musl, with another BUILD, gives `un` for another architecture.
-STATIC_CC ?= musl-gcc
 MOZILLA_ROOTS_DIR ?= /usr/share/ca-certificates/mozilla
 
 LIBRARY_SOURCES := $(CORE_SOURCES) $(call find,port/posix,*.c)
@@ -20,23 +18,11 @@ host_OWN_FLAGS = $(HOST_DEFINES)
 host_BEARSSL_FLAGS = $(BEARSSL_DEFINES) -g0
 $(eval $(call variant,host))
 
-static_CC = $(STATIC_CC)
-static_CFLAGS = -Os -fno-pie -fno-asynchronous-unwind-tables
-static_OWN_FLAGS = $(HOST_DEFINES) -fstack-protector-strong
-static_BEARSSL_FLAGS = $(BEARSSL_DEFINES)
-$(eval $(call variant,static))
-
-# Every byte of a payload, or most of a handshake's time, passes through these.
-HOT_SOURCES := $(wildcard src/codec/*.c port/posix/sha256*.c) $(addprefix bearssl/src/, \
-    symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c int/i31_montmul.c int/i62_modpow2.c \
-    ec/ec_p256_m31.c ec/ec_c25519_m31.c)
-$(call objects,static,$(HOT_SOURCES)): FILE_FLAGS += -O2
-
 HOST_BEARSSL := $(call objects,host,$(BEARSSL_SOURCES))
 HEADERS := $(patsubst %,$(BUILD)/%,$(wildcard include/un/*.h)) \
     $(patsubst $(BEARSSL_DIR)/inc/%,$(BUILD)/include/%,$(wildcard $(BEARSSL_DIR)/inc/*.h))
 
-all: $(BUILD)/libun.a $(HEADERS) $(BUILD)/un
+all: $(BUILD)/libun.a $(HEADERS)
 
 # Changes when a source is added or removed, so that no stale object stays in what is linked.
 SOURCE_LIST := $(BUILD)/obj/sources
@@ -52,15 +38,6 @@ $(BUILD)/include/un/%.h: include/un/%.h
 
 $(BUILD)/include/%.h: $(BEARSSL_DIR)/inc/%.h
 	$(Q)install -D -m 644 $< $@
-
-$(BUILD)/obj/static/libbearssl.a: $(call objects,static,$(BEARSSL_SOURCES))
-	$(archive)
-
-$(BUILD)/un: $(call objects,static,$(CLI_SOURCES) $(LIBRARY_SOURCES)) \
-    $(BUILD)/obj/static/libbearssl.a $(SOURCE_LIST)
-	$(Q)$(STATIC_CC) -static -no-pie -s -Wl,--gc-sections,--build-id=none,-z,noseparate-code \
-	    -Wl,-Map=$@.map $(filter %.o %.a,$^) -o $@
-	@echo "Built $@"
 
 # BearSSL's own tool. `build/brssl ta FILE.pem` prints trust anchors as C.
 BRSSL := $(BUILD)/brssl

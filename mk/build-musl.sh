@@ -1,0 +1,23 @@
+#!/bin/sh
+# Usage: build-musl.sh SOURCE PREFIX CC CFLAGS
+# Builds the C library of the static `un` into PREFIX, for size. It has no allocator and no
+# mathematics, so a call that needs either fails to link, and its printf refuses floating point.
+set -eu
+
+source=$1 cc=$3 cflags=$4
+rm -rf "$2"
+mkdir -p "$2"
+prefix=$(cd "$2" && pwd)
+cp -R "$source" "$prefix/work"
+cd "$prefix/work"
+
+./configure --prefix="$prefix" --disable-shared --disable-optimize --disable-wrapper \
+    CC="$cc" CFLAGS="$cflags -w" AR=ar RANLIB=ranlib >log || { tail -n 1 log >&2; exit 1; }
+
+for unused in aio complex crypt fenv ipc ldso legacy malloc math mq passwd prng regex search; do
+    rm -r "src/$unused"
+done
+sed -i 's/l = fmt_fp(.*/goto inval;/' src/stdio/vfprintf.c
+
+MAKEFLAGS='' make -s -j"$(nproc)" install
+rm -rf "$prefix/work"

@@ -1,0 +1,1 @@
+"""One module for each topic, found by its presence here."""
