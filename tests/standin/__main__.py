@@ -73,6 +73,7 @@ def main() -> int:
         if standin.why_not_isolated:
             say(f"no isolation ({standin.why_not_isolated}); jobs run in a scratch directory")
         standin.settings.record = False
+        standin.settings.log_requests = True
         standin.settings.announce = say
         standin.account.guarded = arguments.challenge
         if arguments.flip:

@@ -88,6 +88,8 @@ async def exchange(state: State, hosts: tuple[str, ...], http: web.BaseRequest,
     if fault.delay:
         await asyncio.sleep(fault.delay)
     request.status = answer.status
+    if state.settings.log_requests:
+        state.log(f"{request.line} {answer.status}", "api", "info")
     return await deliver(state, http, answer, fault)
 
 

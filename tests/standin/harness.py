@@ -14,6 +14,7 @@ from .listener import Listener
 from .loopback import Background
 from .pki import Leaf, Pki
 from .record import Request
+from .resources import Image, Service, Session, ShellLink, Snapshot
 from .settings import Settings, Switches
 from .state import State
 
@@ -110,6 +111,38 @@ class Standin:
     @property
     def connections(self) -> int:
         return self.state.connections
+
+    @property
+    def sessions(self) -> list[Session]:
+        """Those not yet deleted, even if their shell has ended."""
+        return self.state.all(Session)
+
+    @property
+    def services(self) -> list[Service]:
+        return self.state.all(Service)
+
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return self.state.all(Snapshot)
+
+    @property
+    def images(self) -> list[Image]:
+        return self.state.all(Image)
+
+    @property
+    def shells(self) -> list[ShellLink]:
+        return self.state.shells
+
+    def one_time_code(self) -> str:
+        """The code of the newest open challenge, once there is one."""
+        return self.wait_until(lambda: list(self.state.challenges.values()))[-1].code
+
+    def log(self, text: str, source: str = "api", level: str = "info", age: float = 0) -> None:
+        """Add a line to the platform log, as if written `age` seconds ago."""
+        self.call(lambda: self.state.log(text, source, level, age))
+
+    def end_log_streams(self) -> None:
+        self.call(self.state.platform_log.end_streams)
 
     def script(self, method: str, path: str, *faults: Fault, times: int | None = 1) -> None:
         """Give matching requests these faults in turn, `times` over (None: for ever)."""

@@ -43,7 +43,7 @@ class Switches:
     no_subprotocol: bool = False
     fragments: bool = False  # messages come in several frames
     pings: bool = False  # at the start, between fragments and every 50 ms
-    notices: bool = False  # text messages of unknown types
+    notices: bool = False  # text messages of unknown types; keep-alives in the log stream
 
     def flip_all(self) -> None:
         for switch in fields(self):
@@ -72,5 +72,7 @@ class Settings:
     creation_input_dir: str = "tmp/input"  # where a new session's or service's files land
     boot_seconds: float = 0  # how long a service refuses commands after it starts or wakes
     seven_bit_shell: bool = False  # the shell link clears the top bit of every output byte
+    stalled_shell: bool = False  # the shell link stays open, but nothing passes, pongs included
+    log_requests: bool = False  # each request adds a line to the platform log
     record: bool = True  # keep every request, with its body
     announce: Callable[[str], None] | None = None  # is told of each one-time code

@@ -9,11 +9,14 @@ from .accounts import Account
 from .errors import Refusal
 from .faults import Script
 from .jobs import Job
+from .platform_log import LogLine, PlatformLog
 from .record import Request
+from .resources import Challenge, Machine, Resource, ShellLink
 from .sandbox import Sandbox
 from .settings import Settings, Switches
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Resource)
 
 
 class State:
@@ -32,6 +35,10 @@ class State:
         self.active_jobs: set[Job] = set()
         self.runs = 0
         self.peak_jobs = 0
+        self.resources: dict[str, Resource] = {}
+        self.shells: list[ShellLink] = []
+        self.challenges: dict[str, Challenge] = {}  # those not yet answered
+        self.platform_log = PlatformLog()
         self._sandboxes: set[Sandbox] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -43,8 +50,18 @@ class State:
         self.accounts[account.public_key] = account
         return account
 
+    def all(self, kind: type[R]) -> list[R]:
+        return [found for found in list(self.resources.values()) if isinstance(found, kind)]
+
+    def log(self, text: str, source: str, level: str, age: float = 0) -> None:
+        self.platform_log.add(LogLine(text, source, level, self.now() - age))
+
+    def slots_used(self, account: Account) -> int:
+        holders: list[Job | Machine] = [*self.active_jobs, *self.all(Machine)]
+        return sum(holder.slots for holder in holders if holder.owner is account)
+
     def need_slots(self, account: Account, wanted: int) -> None:
-        used = sum(job.slots for job in self.active_jobs if job.owner is account)
+        used = self.slots_used(account)
         if wanted > 0 and used + wanted > account.concurrency:
             raise Refusal(429, "concurrency_limit_reached", "All slots are busy", retry_after=1,
                           active_executions=used, concurrency_limit=account.concurrency)

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Mapping
@@ -104,6 +105,7 @@ class Un:
             process.kill()
             process.wait()
             for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
-                stream.close()
+                with suppress(BrokenPipeError):
+                    stream.close()
         for terminal in self._terminals:
             terminal.close()

@@ -56,10 +56,7 @@ def submit(call: Call) -> Job:
 
 @routes.add("POST", "/execute")
 async def execute(call: Call) -> object:
-    job = submit(call)
-    if call.switches.job_from_execute:
-        return jobs.queued(job, 200)
-    return await jobs.finished(call, job)
+    return await jobs.usually_finished(call, submit(call))
 
 
 @routes.add("POST", "/execute/async")

@@ -79,6 +79,10 @@ async def finished(call: Call, job: Job) -> Reply:
     return Reply(result(call, job) | ({} if job.status == "completed" else {"status": job.status}))
 
 
+async def usually_finished(call: Call, job: Job) -> Reply:
+    return queued(job, 200) if call.switches.job_from_execute else await finished(call, job)
+
+
 def summary(call: Call, job: Job) -> Document:
     return {"job_id": job.id, "status": "running" if job.active else job.status,
             "language": job.language, "created_at": dialect.moment(call.switches, job.created_at)}

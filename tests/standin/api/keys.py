@@ -1,6 +1,9 @@
-"""What a key may do."""
+"""What a key may do, and the rotation of its secret."""
 
+from ..accounts import new_secret
+from ..errors import Refusal
 from ..routing import Call, Routes
+from .challenges import require_code
 
 routes = Routes()
 TIERS = {"free": -1, "demo": 0, "credit": 2}
@@ -24,3 +27,19 @@ async def validate(call: Call) -> object:
 @routes.add("GET", "/keys/self")
 async def describe(call: Call) -> object:
     return limits(call)
+
+
+@routes.add("POST", "/keys/{report:stats|am-i-throttled}")
+async def usage(call: Call) -> object:
+    used = call.state.slots_used(call.account)
+    return limits(call) | {"active_executions": used, "throttled": used >= call.account.concurrency}
+
+
+@routes.add("POST", "/keys/self/rotate-secret")
+async def rotate(call: Call) -> object:
+    call.json()
+    if not call.account.has_email:
+        raise Refusal(403, "email_required", "Add an e-mail address to this key first")
+    require_code(call)
+    call.account.secret_key = new_secret()
+    return {"public_key": call.account.public_key, "secret": call.account.secret_key}

@@ -41,6 +41,7 @@ class Sandbox:
     def __init__(self, scratch: Path, isolated: bool) -> None:
         self.root = Path(tempfile.mkdtemp(dir=scratch)).resolve()
         self.isolated = isolated
+        self.group = 0  # the one group id that exists inside
         self._agent: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._destroyed = False
         isolation.furnish(self.root)
@@ -69,6 +70,14 @@ class Sandbox:
     def artifacts(self) -> dict[str, bytes]:
         return files.regular_files(files.inside(self.root, "tmp/artifacts"))
 
+    def size(self) -> int:
+        return files.tree_size(self.root)
+
+    async def copy_from(self, source: "Sandbox") -> None:
+        """End every process, and take another sandbox's files in place of these."""
+        await self.stop()
+        await asyncio.to_thread(files.replace_tree, self.root, source.root)
+
     def start(self) -> socket.socket:
         if self._destroyed:
             raise OSError("The sandbox is gone")
@@ -76,15 +85,17 @@ class Sandbox:
             ours, theirs = packet_pair()
             with theirs:
                 self._agent = subprocess.Popen(
-                    isolation.agent_command(self.root, self.isolated), stdin=theirs.fileno(),
-                    stdout=subprocess.DEVNULL, env={"PATH": PATH}, start_new_session=True), ours
+                    isolation.agent_command(self.root, self.isolated, self.group),
+                    stdin=theirs.fileno(), stdout=subprocess.DEVNULL, env={"PATH": PATH},
+                    start_new_session=True), ours
         return self._agent[1]
 
     def launch(self, argv: list[str], env: Mapping[str, str], cwd: str,
                outputs: list[int]) -> socket.socket:
         """Start a command, on a terminal if there are no outputs, and give its channel."""
         home, tmp = self.path("root"), self.path("tmp")
-        base = {"PATH": PATH, "HOME": home, "LANG": "C.UTF-8", "USER": "root"}
+        base = {"PATH": f"{PATH}:{self.path('opt/bin')}", "HOME": home, "LANG": "C.UTF-8",
+                "USER": "root"}
         if not self.isolated:
             base |= {"TMPDIR": tmp, "TMUX_TMPDIR": tmp}
         ours, theirs = packet_pair()

@@ -4,6 +4,7 @@ import base64
 import os
 import shutil
 import stat
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from ..errors import bad_request
@@ -51,3 +52,23 @@ def remove_tree(root: Path) -> None:
             if not path.is_symlink():
                 path.chmod(0o700)
     shutil.rmtree(root, ignore_errors=True)
+
+
+def _copy_if_regular(source: str, target: str) -> None:
+    with suppress(FileNotFoundError):  # a running program removed it
+        if stat.S_ISREG(os.lstat(source).st_mode):
+            shutil.copy2(source, target)
+
+
+def replace_tree(target: Path, source: Path) -> None:
+    remove_tree(target)
+    shutil.copytree(source, target, symlinks=True, copy_function=_copy_if_regular)
+
+
+def tree_size(root: Path) -> int:
+    size = 0
+    for parent, _, names in os.walk(root):
+        for name in names:
+            with suppress(FileNotFoundError):
+                size += Path(parent, name).lstat().st_size
+    return size

@@ -10,27 +10,29 @@ from pathlib import Path
 AGENT = Path(__file__).with_name("agent.py")
 AGENT_INSIDE = "/run/agent.py"
 PYTHON = ["/usr/bin/python3", "-ISB"]
+TTY_GROUP = 5
 ETC = {
     "passwd": "root:x:0:0:root:/root:/bin/bash\n",
-    "group": "root:x:0:\n",
+    "group": f"root:x:0:\ntty:x:{TTY_GROUP}:\n",
     "hosts": "127.0.0.1 localhost sandbox\n",
 }
 
 
 def furnish(root: Path) -> None:
     """Give an empty directory what a root needs besides the host's /usr."""
-    for name in ("etc", "root", "tmp/input", "tmp/artifacts"):
+    for name in ("etc", "opt/bin", "root", "tmp/input", "tmp/artifacts"):
         (root / name).mkdir(parents=True)
     for name in ("bin", "sbin", "lib", "lib64"):
         (root / name).symlink_to(f"usr/{name}")
+    (root / "opt/bin/python").symlink_to(PYTHON[0])
     for name, content in ETC.items():
         (root / "etc" / name).write_text(content)
 
 
-def bubblewrap(root: Path) -> list[str]:
+def bubblewrap(root: Path, group: int = 0) -> list[str]:
     return [
         shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user", "--uid", "0",
-        "--gid", "0", "--hostname", "sandbox", "--die-with-parent", "--as-pid-1",
+        "--gid", str(group), "--hostname", "sandbox", "--die-with-parent", "--as-pid-1",
         "--cap-drop", "ALL", "--cap-add", "CAP_NET_BIND_SERVICE",
         "--bind", str(root), "/", "--ro-bind", "/usr", "/usr",
         "--ro-bind-try", "/etc/alternatives", "/etc/alternatives",
@@ -40,8 +42,10 @@ def bubblewrap(root: Path) -> list[str]:
     ]
 
 
-def agent_command(root: Path, isolated: bool) -> list[str]:
-    return [*bubblewrap(root), *PYTHON, AGENT_INSIDE] if isolated else [*PYTHON, str(AGENT)]
+def agent_command(root: Path, isolated: bool, group: int) -> list[str]:
+    if isolated:
+        return [*bubblewrap(root, group), *PYTHON, AGENT_INSIDE]
+    return [*PYTHON, str(AGENT)]
 
 
 @functools.cache
