@@ -96,7 +96,7 @@ def test_multiplexer_survives_a_drop_and_a_detach(standin, api, multiplexer, det
     async def talk():
         for number, ending in enumerate(("drop", "detached", "exit"), 1):
             async with attach(api, session) as shell:
-                await shell.until(b"count0" if number > 1 else b"bash")
+                await shell.until(b"count0" if number > 1 else b"ready")
                 await shell.type("echo count$((n++))\n")
                 await shell.until(b"count%d" % (number - 1))
                 if ending == "drop":
@@ -107,7 +107,7 @@ def test_multiplexer_survives_a_drop_and_a_detach(standin, api, multiplexer, det
 
     api("POST", "/sessions", {"multiplexer": multiplexer})
     [session] = standin.sessions
-    session.env["PS1"] = "bash "
+    session.env["PROMPT_COMMAND"] = "echo ready"
     asyncio.run(talk())
     assert session.state == "terminated"
 

@@ -3,11 +3,12 @@
 import asyncio
 import json
 import struct
+from contextlib import suppress
 
-from aiohttp import WSMsgType, web
+from aiohttp import WSCloseCode, WSMsgType, web
 
 from . import fields
-from .delivery import pieces
+from .delivery import end_connection, pieces
 from .errors import Refusal
 from .resources import Machine, ShellLink
 from .routing import Call
@@ -17,6 +18,7 @@ RESIZE = {"type": fields.one_of("resize"), "cols": fields.integer(1, 65535),
           "rows": fields.integer(1, 65535)}
 FRAGMENT_SIZES = (1, 0, 2, 125, 126, 5000)
 TICK_SECONDS = 0.05
+CLOSE_SECONDS = 10
 LAST_READS = 16  # more than a terminal holds, but bounded: a background job may write for ever
 SEVEN_BITS = bytes(byte & 0x7F for byte in range(256))
 
@@ -63,7 +65,17 @@ class ShellRelay:
             self._show(self._terminal.read_now())
         return done.isdisjoint(client_side)
 
-    def say(self, **message: object) -> None:
+    async def close(self, last_word: str) -> None:
+        """Close in good order: input left unread would reset the link and lose the last word."""
+        self._say(type=last_word)
+        self._write(frame(WSMsgType.CLOSE, struct.pack("!H", WSCloseCode.OK)))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CLOSE_SECONDS):
+                async for _ in self._socket:
+                    pass
+        await end_connection(self._call.http, "close")
+
+    def _say(self, **message: object) -> None:
         switches = self._call.switches
         self._send(WSMsgType.TEXT, json.dumps(
             message, sort_keys=switches.sorted_members,
@@ -130,8 +142,8 @@ class ShellRelay:
         try:
             request = fields.check(fields.parse(text), RESIZE, {})
         except Refusal as refusal:
-            return self.say(type="error", message=str(refusal))
+            return self._say(type="error", message=str(refusal))
         self._terminal.resize(request["cols"], request["rows"])
         self.link.sizes.append((request["cols"], request["rows"]))
         if self._call.switches.notices:
-            self.say(previous={"type": "exit"}, type="resized", note="exit detached " * 40)
+            self._say(previous={"type": "exit"}, type="resized", note="exit detached " * 40)

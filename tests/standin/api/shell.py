@@ -16,7 +16,6 @@ from . import common, machines
 routes = Routes()
 PATH = "/sessions/{id}/shell"
 SUBPROTOCOL = "unsandbox-shell"
-CLOSE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ async def lives_on(machine: Machine) -> bool:
 @routes.add("GET", PATH, query=("auth", "timestamp", "signature"))
 async def shell(call: Call) -> object:
     socket = web.WebSocketResponse(
-        protocols=() if call.switches.no_subprotocol else (SUBPROTOCOL,), timeout=CLOSE_SECONDS,
+        protocols=() if call.switches.no_subprotocol else (SUBPROTOCOL,), autoclose=False,
         autoping=False, compress=False, max_msg_size=0)
     if call.request.method != "GET" or not socket.can_prepare(call.http):
         raise Refusal(426, "upgrade_required", "This path takes only a WebSocket upgrade")
@@ -85,5 +84,5 @@ async def shell(call: Call) -> object:
         await machine.sandbox.stop()
     relay.link.open = False
     if client_is_there:
-        relay.say(type="detached" if survives else "exit")
+        await relay.close("detached" if survives else "exit")
     return socket
