@@ -2,7 +2,7 @@
 #ifndef UN_ACCOUNT_H
 #define UN_ACCOUNT_H
 
-#include <un/job.h>
+#include <un/resource.h>
 
 UN_BEGIN_DECLS
 
@@ -23,6 +23,10 @@ typedef struct {
 
 /* UN_ERR_AUTH unless the key is valid and active, with the server's word in error.code. */
 un_err un_key_validate(un_client *client, un_key_info *info);
+
+/* Replace the secret key. The old one stops working at once, and the new one is in secret->text and
+ * nowhere else: store it, then give it to the client. See un_challenge for the one-time code. */
+un_err un_key_rotate(un_client *client, un_name *secret);
 
 /* UN_OK if the service is up. It needs no keys. */
 un_err un_health(un_client *client);

@@ -52,6 +52,8 @@ typedef struct un_client {
     un_config config;
     /* If set, also gets the body of each successful reply, as the server sent it. */
     un_sink tap;
+    /* If set, answers requests for a one-time code. See <un/resource.h>. */
+    struct un_challenge *challenge;
 
     /* Private. */
     const un_server *connected;

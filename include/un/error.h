@@ -41,6 +41,7 @@ UN_BEGIN_DECLS
     X(UN_CAUSE_ID, UN_ERR_ARGUMENT,                                                                \
       "the id is empty, too long, or holds a character that no id has")                            \
     X(UN_CAUSE_FIELD, UN_ERR_ARGUMENT, "a required field is missing, or a value is out of range")  \
+    X(UN_CAUSE_CODE, UN_ERR_ARGUMENT, "the one-time code or its challenge is not one word")        \
     X(UN_CAUSE_NOT_UTF8, UN_ERR_ARGUMENT, "text to be sent is not valid UTF-8")                    \
     X(UN_CAUSE_WORK_SIZE, UN_ERR_ARGUMENT, "the request's head does not fit the work buffer")      \
     X(UN_CAUSE_SOURCE, UN_ERR_LOCAL, "an input could not be read")                                 \
@@ -109,7 +110,7 @@ typedef struct {
     const char *field;      /* the request field that is at fault, or NULL */
     char code[UN_MESSAGE_SIZE / 2];
     char message[UN_MESSAGE_SIZE];
-    char challenge_id[UN_ID_SIZE]; /* with UN_ERR_CHALLENGE */
+    char challenge_id[UN_NAME_SIZE]; /* with UN_ERR_CHALLENGE */
 } un_error;
 
 /* The kind of error that a cause makes when nothing else is known. */

@@ -98,6 +98,14 @@ typedef struct {
     bool job_known, server_failed;
 } un_polling;
 
+/* Arguments that were passed by value. */
+typedef struct {
+    const void *pointer;
+    size_t count;
+    uint32_t number;
+    bool flag;
+} un_kept;
+
 /* One call, over all its requests. */
 typedef struct {
     un_err (*step)(struct un_client *client); /* NULL when idle */
@@ -110,11 +118,7 @@ typedef struct {
     size_t given[UN_STREAM_COUNT];
     size_t artifacts_given;
     un_polling polling;
-    union {
-        const void *pointer;
-        uint32_t number;
-        bool flag;
-    } kept[2]; /* arguments that were passed by value */
+    un_kept kept;
     bool cancelling;
     char id[UN_ID_SIZE];
 } un_call;

@@ -8,7 +8,12 @@
 
 #include <un/account.h>
 #include <un/client.h>
+#include <un/image.h>
 #include <un/job.h>
 #include <un/language.h>
+#include <un/logs.h>
+#include <un/service.h>
+#include <un/session.h>
+#include <un/snapshot.h>
 
 #endif

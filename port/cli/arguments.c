@@ -194,6 +194,22 @@ static void check_operands(const char *name, const char *operands)
     }
 }
 
+/* Of two values for one option, one would be ignored. */
+static void check_repeats(void)
+{
+    static const uint8_t repeatable[] = { CLI_REPEATABLE_OPTIONS, OPT_NONE };
+
+    for (size_t i = 0; i < given.option_count; i++) {
+        uint8_t option = given.options[i];
+
+        if (strcmp(given.values[i], given.last[option]) != 0 &&
+            !strchr((const char *)repeatable, option)) {
+            cli_die(CLI_USAGE, "--%s is given twice, with different values",
+                    cli_options[option].name);
+        }
+    }
+}
+
 static void check_action(const cli_action *action)
 {
     const char *name = cli_usage_name(given.command, action);
@@ -204,6 +220,7 @@ static void check_action(const cli_action *action)
                     name);
         }
     }
+    check_repeats();
     check_operands(name, action->operands);
     for (size_t i = 0; i < CLI_COUNT(action->required) && action->required[i]; i++) {
         const cli_option *option = &cli_options[action->required[i]];

@@ -14,7 +14,7 @@ const cli_command *cli_chosen_command(void);
 
 bool cli_has(cli_option_id option);
 
-/* The last value given, or NULL. It may be written to. */
+/* The value given, or NULL. It may be written to. */
 char *cli_value(cli_option_id option);
 
 /* Each value in turn, from a *cursor of 0, then NULL. */
@@ -35,7 +35,14 @@ unsigned cli_parse_choice(const char *what, const char *text, const char *choice
 uint32_t cli_number(cli_option_id option, uint32_t min, uint32_t max, uint32_t fallback);
 unsigned cli_choice(cli_option_id option, const char *choices);
 
+/* Cut the next item off a list whose items commas or spaces part. NULL at the end, or if *list is.
+ */
+char *cli_next_item(char **list);
+
 /* Exit if both were given. */
 void cli_exclusive(cli_option_id one, cli_option_id other);
+
+/* The one that was given of the options from `first` to `last`, or OPT_NONE. Exits on two. */
+cli_option_id cli_one_of(cli_option_id first, cli_option_id last);
 
 #endif

@@ -148,8 +148,11 @@ static bool publish(cli_artifacts *artifacts, const char *name, char file[NAME_M
 {
     const char *extension = extension_of(name);
     size_t stem_size = (size_t)(extension - name);
-    const char *suffix = artifacts->suffix ? artifacts->suffix : "";
+    char suffix[UN_NAME_SIZE] = "";
 
+    if (artifacts->suffix && *artifacts->suffix) {
+        make_plain(suffix, artifacts->suffix);
+    }
     stem_size = cli_utf8_size(name, stem_size < STEM_MAX ? stem_size : STEM_MAX);
     for (unsigned number = 0; number <= NUMBER_MAX; number++) {
         snprintf(file, NAME_MAX + 1, "%.*s%s%.64s%s%.0u%.*s", (int)stem_size, name,

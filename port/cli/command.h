@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "cli/exit.h"
 #include "cli/options.h"
 
 typedef struct cli_action cli_action;

@@ -153,6 +153,14 @@ size_t cli_position(void)
     return console.position;
 }
 
+void cli_pad(size_t start, size_t width)
+{
+    static const char spaces[] = "                                         ";
+    size_t used = console.position - start;
+
+    cli_write(CLI_STDOUT, spaces, used < width ? width - used + 1 : 1);
+}
+
 void cli_set_dry_run(bool dry_run)
 {
     console.dry_run = dry_run;

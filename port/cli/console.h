@@ -33,6 +33,9 @@ CLI_PRINTF(1) void cli_print_line(const char *format, ...);
 /* Grows by one with each character put, for lining up columns. */
 size_t cli_position(void);
 
+/* End a column of stdout, at most 40 wide, that began at the position `start`. */
+void cli_pad(size_t start, size_t width);
+
 /* While set, output moves the position and is dropped. */
 void cli_set_dry_run(bool dry_run);
 

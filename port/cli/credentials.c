@@ -9,7 +9,7 @@
 #include "cli/accounts.h"
 #include "cli/arguments.h"
 #include "cli/exit.h"
-#include "cli/file.h"
+#include "cli/home.h"
 #include "cli/message.h"
 
 enum {

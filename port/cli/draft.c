@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,6 +13,9 @@
 #include "cli/exit.h"
 #include "cli/file.h"
 
+enum {
+    LINKS_MAX = 16
+};
 enum {
     NO_REPLACE = 1
 }; /* RENAME_NOREPLACE, which musl does not name */
@@ -105,14 +109,48 @@ bool cli_draft_publish(cli_draft *draft, const char *name, bool replace)
     return true;
 }
 
+/* Find the directory and the name that `path` leads to, through any symlinks. */
+static int open_parent(const char *path, char name[NAME_MAX + 1])
+{
+    char link[PATH_MAX];
+    int directory = AT_FDCWD;
+
+    for (int hops = 0; hops < LINKS_MAX; hops++) {
+        const char *base = cli_base_name(path);
+        char parent[PATH_MAX];
+
+        snprintf(parent, sizeof parent, "%.*s.", (int)(base - path), path);
+
+        int next = openat(directory, parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+        if (hops) {
+            close(directory);
+        }
+        directory = next;
+        if (directory < 0) {
+            return -1;
+        }
+        if (snprintf(name, NAME_MAX + 1, "%s", base) > NAME_MAX) {
+            break;
+        }
+
+        ssize_t size = readlinkat(directory, name, link, sizeof link - 1);
+
+        if (size < 0) {
+            return directory;
+        }
+        link[size] = '\0';
+        path = link;
+    }
+    close(directory);
+    errno = ENAMETOOLONG;
+    return -1;
+}
+
 bool cli_draft_open_for(cli_draft *draft, const char *path, mode_t mode)
 {
-    const char *name = cli_base_name(path);
-    char parent[PATH_MAX];
-
-    snprintf(parent, sizeof parent, "%.*s.", (int)(name - path), path);
-
-    int directory = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    char name[NAME_MAX + 1];
+    int directory = open_parent(path, name);
 
     if (directory < 0) {
         return false;
@@ -120,7 +158,8 @@ bool cli_draft_open_for(cli_draft *draft, const char *path, mode_t mode)
 
     bool opened = cli_draft_open(draft, directory, mode);
 
-    draft->target = name;
+    memcpy(draft->target, name, sizeof name);
+    draft->owns_directory = true;
     if (!opened) {
         cli_draft_discard(draft);
     }
@@ -148,9 +187,9 @@ void cli_draft_discard(cli_draft *draft)
         unlinkat(draft->directory, draft->name, 0);
         forget(draft);
     }
-    if (draft->target) {
+    if (draft->owns_directory) {
         close(draft->directory);
-        draft->target = NULL;
+        draft->owns_directory = false;
     }
     errno = saved;
 }

@@ -32,6 +32,7 @@ static const struct {
     { UN_CAUSE_TLS_VERSION, "un speaks only TLS 1.2; have the server or its gateway allow it." },
     { UN_CAUSE_TLS_PROTOCOL, "Check the scheme and the port in UNSANDBOX_API_URL." },
     { UN_CAUSE_RATE_LIMIT, "Try again later; 'un key' shows the limits and 'un jobs' what runs." },
+    { UN_CAUSE_ID, "Give the id as a list shows it." },
     { UN_CAUSE_TIME_LIMIT, "Allow it more time with -t SECONDS." },
 };
 

@@ -3,10 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/exit.h"
@@ -84,25 +81,4 @@ const char *cli_base_name(const char *path)
     const char *slash = strrchr(path, '/');
 
     return slash ? slash + 1 : path;
-}
-
-const char *cli_home_path(const char *name)
-{
-    static char path[PATH_MAX];
-    const char *home = getenv("HOME");
-
-    if (!home || !*home ||
-        snprintf(path, sizeof path, "%s/.unsandbox/%s", home, name) >= PATH_MAX) {
-        return NULL;
-    }
-    return path;
-}
-
-void cli_make_home(void)
-{
-    const char *path = cli_home_path("");
-
-    if (path) {
-        mkdir(path, 0700);
-    }
 }

@@ -17,11 +17,4 @@ void cli_claim_stdin(void);
 
 const char *cli_base_name(const char *path);
 
-/* Where the files shared with the vendor's clients are: ~/.unsandbox/NAME. The text lasts until the
- * next call. NULL without a HOME. */
-const char *cli_home_path(const char *name);
-
-/* Make ~/.unsandbox if it is missing. */
-void cli_make_home(void);
-
 #endif

@@ -28,7 +28,44 @@
     X(OPT_VCPU, "vcpu", 'v', "N", "Use N vCPUs, 1 to 8") \
     X(OPT_OS, "os", 0, "OS", "linux or freebsd") \
     X(OPT_TTL, "ttl", 't', "SECONDS", "The time limit, 1 to 900 (default 60)") \
-    X(OPT_ASYNC, "async", 0, "", "Print the job's id and do not wait for it")
+    X(OPT_ASYNC, "async", 0, "", "Print the job's id and do not wait for it") \
+    /* Sessions. */ \
+    X(OPT_SHELL, "shell", 's', "SHELL", "The session's shell or REPL (default bash)") \
+    X(OPT_TMUX, "tmux", 0, "", "Keep the session under tmux, to attach again") \
+    X(OPT_SCREEN, "screen", 0, "", "The same under screen") \
+    X(OPT_AUDIT, "audit", 0, "", "Record the session, and save that as artifacts") \
+    X(OPT_BOOST_VCPU, "boost-vcpu", 0, "N", "Boost to N vCPUs (default 2)") \
+    /* Services. */ \
+    X(OPT_NAME, "name", 0, "NAME", "The name of what is made") \
+    X(OPT_PORTS, "ports", 0, "PORTS", "Ports to open, parted by commas") \
+    X(OPT_DOMAINS, "domains", 0, "DOMAINS", "Custom domains, parted by commas") \
+    X(OPT_SERVICE_TYPE, "type", 0, "TYPE", "minecraft, mumble, teamspeak, source, tcp or udp") \
+    X(OPT_BOOTSTRAP, "bootstrap", 0, "CMD", "A command or a URL to run at the start") \
+    X(OPT_BOOTSTRAP_FILE, "bootstrap-file", 0, "FILE", "A script to run at the start") \
+    X(OPT_ON_DEMAND, "unfreeze-on-demand", 0, "", "Let a request wake the frozen service") \
+    X(OPT_GOLDEN_IMAGE, "golden-image", 0, "NAME", "The base image, for testing") \
+    X(OPT_TIMEOUT, "timeout", 't', "SECONDS", "The command's time limit; 0 is none") \
+    /* Snapshots and images. */ \
+    X(OPT_SNAPSHOT_NAME, "snapshot-name", 0, "NAME", "The snapshot's name") \
+    X(OPT_HOT, "hot", 0, "", "Take the snapshot without freezing") \
+    X(OPT_CLONE_TYPE, "type", 0, "TYPE", "Clone to a session or a service") \
+    X(OPT_SOURCE_TYPE, "source-type", 0, "TYPE", "Publish a service or a snapshot") \
+    X(OPT_DESCRIPTION, "description", 0, "TEXT", "The image's description") \
+    X(OPT_OWNED, "owned", 0, "", "List only your own images") \
+    X(OPT_SHARED, "shared", 0, "", "List only those shared with you") \
+    X(OPT_PUBLIC, "public", 0, "", "List only public ones") \
+    X(OPT_OTP, "otp", 0, "CODE", "The one-time code that came by e-mail") \
+    /* Platform logs. */ \
+    X(OPT_ALL, "all", 0, "", "From every source (the default)") \
+    X(OPT_API, "api", 0, "", "From the API") \
+    X(OPT_PORTAL, "portal", 0, "", "From the portal") \
+    X(OPT_POOL, "pool", 0, "NODE", "From one node of the pool") \
+    X(OPT_SOURCE, "source", 0, "SOURCE", "all, api, portal or pool/NODE") \
+    X(OPT_LINES, "lines", 'n', "N", "At most N lines, to 10000 (default 100)") \
+    X(OPT_SINCE, "since", 0, "TIME", "As in 30s, 5m, 1h or 1d (default: the last fetch)") \
+    X(OPT_GREP, "grep", 0, "TEXT", "Only lines that match") \
+    X(OPT_LEVEL, "level", 'l', "LEVEL", "The lowest level wanted, from debug to emerg") \
+    X(OPT_FOLLOW, "follow", 'f', "", "Go on printing lines as they are written")
 /* clang-format on */
 
 #define CLI_OPTION_ID(id, ...) id,
@@ -39,6 +76,8 @@ typedef enum {
 #undef CLI_OPTION_ID
 
 #define CLI_LAST_COMMON_OPTION OPT_VERSION
+
+#define CLI_REPEATABLE_OPTIONS CLI_INPUT_OPTIONS, CLI_ENV_OPTIONS
 
 /* Groups, for an action's list. */
 #define CLI_INPUT_OPTIONS OPT_FILE, OPT_FILE_PATH

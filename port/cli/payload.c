@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/arguments.h"
+#include "cli/console.h"
 #include "cli/dotenv.h"
-#include "cli/exit.h"
 #include "cli/file.h"
 #include "cli/input.h"
 #include "cli/message.h"
@@ -139,6 +139,52 @@ const un_variable *cli_variables(size_t *count)
     }
     *count = variables.count;
     return variables.items;
+}
+
+const un_variable *cli_vault_variables(bool or_stdin, size_t *count)
+{
+    cli_exclusive(OPT_ENV_FILE, OPT_ENV);
+    if (!cli_has(OPT_ENV_FILE) && !cli_has(OPT_ENV)) {
+        if (!or_stdin) {
+            return NULL;
+        }
+        if (cli_is_interactive()) {
+            cli_note("Type NAME=VALUE lines, then Ctrl-D.");
+            cli_flush();
+        }
+        add_env_file("-");
+    }
+
+    const un_variable *items = cli_variables(count);
+
+    for (size_t i = 0; i < *count; i++) {
+        if (strpbrk(items[i].value, "\r\n")) {
+            cli_die(CLI_USAGE,
+                    "the value of %s has a line break, which a vault cannot hold; encode it, "
+                    "as with base64",
+                    items[i].name);
+        }
+    }
+    if (!un_vault_can_hold(items, *count)) {
+        cli_die(CLI_USAGE, *count ? "the variables exceed 65536 bytes, the limit for a vault"
+                                  : "there are no variables, and a vault cannot be empty");
+    }
+    return items;
+}
+
+un_ports cli_ports(void)
+{
+    un_ports ports = { 0 };
+    char *rest = cli_value(OPT_PORTS);
+
+    for (char *port = cli_next_item(&rest); port; port = cli_next_item(&rest)) {
+        if (ports.count == UN_PORTS_MAX) {
+            cli_die(CLI_USAGE, "too many ports; the limit is %d", UN_PORTS_MAX);
+        }
+        ports.items[ports.count++] =
+            (uint16_t)cli_parse_number("each of --ports", port, 1, UINT16_MAX);
+    }
+    return ports;
 }
 
 un_network cli_network(void)

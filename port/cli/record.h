@@ -4,16 +4,21 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+#include <un/error.h>
 
 /* Write the value to stdout, for a person or as JSON; or nothing, if it is missing. */
 typedef void cli_format(const void *value, bool json);
 
 cli_format cli_as_text;     /* char[] */
 cli_format cli_as_number;   /* int32_t; missing if negative */
+cli_format cli_as_count;    /* int32_t; missing if not positive */
 cli_format cli_as_bool;     /* yes or no */
 cli_format cli_as_time;     /* int64_t Unix seconds, in UTC; missing if not positive */
 cli_format cli_as_iso_time; /* the same, in ISO 8601 for a person too */
+
+cli_format cli_as_size;     /* int64_t bytes; missing if not positive */
+cli_format cli_as_duration; /* int32_t seconds; missing if not positive */
+cli_format cli_as_ports;    /* un_ports */
 
 /* A table ends with a zeroed row. */
 typedef struct {
@@ -42,7 +47,7 @@ void cli_print_done(const char *what, const char *id);
 void cli_record_json(const cli_field *fields, const void *record);
 
 typedef struct {
-    const cli_field *fields;
+    const cli_field *fields; /* NULL if the item is an un_name */
     const void *item;
     const char *when_empty;
     size_t count;
@@ -51,7 +56,8 @@ typedef struct {
 /* An un_each whose context is a cli_list: it prints the item, after the headings if it is first. */
 bool cli_list_item(void *list);
 
-/* After the last item. A list that failed is not ended, so that its JSON cannot pass for whole. */
-void cli_list_end(const cli_list *list);
+/* Wait for the call that fills the list, and end it. A list that failed is not ended, so that its
+ * JSON cannot pass for whole. */
+int cli_await_list(un_err started, const cli_list *list);
 
 #endif

@@ -54,10 +54,31 @@ unsigned cli_choice(cli_option_id option, const char *choices)
     return cli_has(option) ? cli_parse_choice(flag_of(option), cli_value(option), choices) : 0;
 }
 
+char *cli_next_item(char **list)
+{
+    char *item = strsep(list, ", ");
+
+    while (item && !*item) {
+        item = strsep(list, ", ");
+    }
+    return item;
+}
+
 void cli_exclusive(cli_option_id one, cli_option_id other)
 {
     if (cli_has(one) && cli_has(other)) {
         cli_die(CLI_USAGE, "--%s and --%s cannot be used together", cli_options[one].name,
                 cli_options[other].name);
     }
+}
+
+cli_option_id cli_one_of(cli_option_id first, cli_option_id last)
+{
+    cli_option_id chosen = OPT_NONE;
+
+    for (cli_option_id option = first; option <= last; option++) {
+        cli_exclusive(chosen, option);
+        chosen = cli_has(option) ? option : chosen;
+    }
+    return chosen;
 }

@@ -1,16 +1,7 @@
 #include <string.h>
 #include <un/account.h>
 
-#include "api/call.h"
-#include "api/decoder.h"
-
-static void put_text(char *place, size_t size, const char *text)
-{
-    un_writer writer = { place, place + size - 1, false };
-
-    un_put(&writer, text);
-    *writer.at = '\0';
-}
+#include "api/resource.h"
 
 static UN_TAKER(take_valid)
 {
@@ -30,21 +21,21 @@ static un_err conclude_validate(un_client *client)
     info->valid = error->kind == UN_OK && !info->stated_invalid &&
                   (active || (info->valid && !info->status[0]));
     if (!info->billing[0] && info->tier != INT32_MIN) {
-        put_text(info->billing, sizeof info->billing,
-                 info->tier == -1  ? "free"
-                 : info->tier == 0 ? "demo"
-                                   : "credit");
+        un_copy_text(info->billing, sizeof info->billing,
+                     info->tier == -1  ? "free"
+                     : info->tier == 0 ? "demo"
+                                       : "credit");
     }
     if (error->kind == UN_ERR_AUTH) {
-        put_text(info->reason, sizeof info->reason, error->code);
+        un_copy_text(info->reason, sizeof info->reason, error->code);
     }
     if (error->kind != UN_OK || info->valid) {
         return un_end(client);
     }
     if (!info->reason[0]) {
-        put_text(info->reason, sizeof info->reason, info->status);
+        un_copy_text(info->reason, sizeof info->reason, info->status);
     }
-    put_text(error->code, sizeof error->code, info->reason);
+    un_copy_text(error->code, sizeof error->code, info->reason);
     return un_end_with(client, UN_CAUSE_UNAUTHORIZED);
 }
 
@@ -81,6 +72,43 @@ un_err un_key_validate(un_client *client, un_key_info *info)
         info->tier = INT32_MIN;
     }
     return started;
+}
+
+/* Once the new secret has arrived whole it must not be lost, whatever became of the rest. */
+static un_err conclude_rotate(un_client *client)
+{
+    const un_name *secret = client->call.record;
+    un_err outcome = un_conclude_guarded(client);
+
+    if (secret->text[0]) {
+        memset(&client->error, 0, sizeof client->error);
+        return UN_OK;
+    }
+    return outcome == UN_OK ? un_end_unknown(client, "secret") : outcome;
+}
+
+un_err un_key_rotate(un_client *client, un_name *secret)
+{
+    static const un_field fields[] = {
+        UN_FIELD("secret", un_take_id, un_name, text),
+        UN_FIELD("secret_key", un_take_spare_id, un_name, text),
+        { 0 },
+    };
+    static const un_hooks hooks = {
+        .put_headers = un_put_code,
+        .conclude = conclude_rotate,
+        .cancel = un_cancel_after_reply,
+    };
+    static const un_endpoint rotate = {
+        .method = UN_POST,
+        .path = "/keys/self/rotate-secret",
+        .request = un_no_members,
+        .reply = fields,
+        .record_size = sizeof *secret,
+        .hooks = &hooks,
+    };
+
+    return un_begin(client, &rotate, NULL, NULL, secret);
 }
 
 un_err un_health(un_client *client)

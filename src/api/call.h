@@ -14,6 +14,10 @@ un_err un_begin(un_client *client, const un_endpoint *endpoint, const char *id,
 un_err un_begin_list(un_client *client, const un_endpoint *endpoint, const char *id, void *item,
                      un_each each, void *context);
 
+/* Begin a call whose arguments are a copy of `kept`. */
+un_err un_begin_kept(un_client *client, const un_endpoint *endpoint, const char *id, un_kept kept,
+                     void *record);
+
 /* Set the call's id, if it is one that cannot change the shape of a request line. */
 bool un_set_id(un_client *client, const char *id);
 
@@ -31,6 +35,9 @@ un_err un_end_with(un_client *client, un_cause cause);
 
 /* End a call that the server accepted, but whose reply lacks the `field` that says what it did. */
 un_err un_end_unknown(un_client *client, const char *field);
+
+/* For a cancel hook: let the call go on for up to 10 s, and send no new request that acts. */
+void un_wind_down(un_client *client);
 
 /* Close the connection, if there is one. */
 void un_hang_up(un_client *client);

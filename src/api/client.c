@@ -4,6 +4,10 @@
 #include "api/call.h"
 #include "api/exchange.h"
 
+enum {
+    WIND_DOWN_MS = 10000
+};
+
 uint32_t un_now_ms(const un_client *client)
 {
     const un_platform *platform = client->config.platform;
@@ -159,6 +163,7 @@ un_err un_begin(un_client *client, const un_endpoint *endpoint, const char *id,
     if (!id_fits) {
         return un_end_with(client, UN_CAUSE_ID);
     }
+    call->request.reply_ms = endpoint->reply_s * 1000U;
     call->arguments = arguments;
     call->record = record;
     un_timer_set(client, &call->deadline, client->config.timing.total_ms);
@@ -177,6 +182,17 @@ un_err un_begin_list(un_client *client, const un_endpoint *endpoint, const char 
     client->call.each = each;
     client->call.context = context;
     return item && each ? UN_PENDING : un_end_with(client, UN_CAUSE_FIELD);
+}
+
+un_err un_begin_kept(un_client *client, const un_endpoint *endpoint, const char *id, un_kept kept,
+                     void *record)
+{
+    un_err started = un_begin(client, endpoint, id, &client->call.kept, record);
+
+    if (started == UN_PENDING) {
+        client->call.kept = kept;
+    }
+    return started;
 }
 
 un_err un_follow(un_client *client, const un_endpoint *endpoint, uint32_t delay_ms)
@@ -262,6 +278,12 @@ un_err un_wait(un_client *client, un_err started)
         un_sleep(client, UINT32_MAX);
     }
     return result;
+}
+
+void un_wind_down(un_client *client)
+{
+    client->call.cancelling = true;
+    un_timer_set(client, &client->call.deadline, WIND_DOWN_MS);
 }
 
 un_err un_cancel(un_client *client)

@@ -23,6 +23,7 @@ un_cause un_deliver(un_client *client, unsigned stream, const char *data, size_t
 
 UN_TAKER(un_take_text);         /* char[]; cut to fit, at a whole character; a number will do */
 UN_TAKER(un_take_id);           /* char[]; too long is an error */
+UN_TAKER(un_take_spare_id);     /* the same, only while it is empty: for a lesser synonym */
 UN_TAKER(un_take_number);       /* int32_t or int64_t; clamped, the fraction dropped */
 UN_TAKER(un_take_spare_number); /* int32_t, only while it is negative: for a lesser synonym */
 UN_TAKER(un_take_time);         /* int64_t Unix seconds, from a number or ISO 8601 */

@@ -103,6 +103,7 @@ struct un_endpoint {
     const un_hooks *hooks;
     uint16_t record_size; /* zeroed when the call begins */
     uint16_t item_size;   /* zeroed before each item */
+    uint16_t reply_s;     /* allowed for the reply, on top of the idle time */
     uint8_t method;
     uint8_t flags;
 };

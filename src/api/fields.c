@@ -54,6 +54,13 @@ UN_TAKER(un_take_id)
     return UN_CAUSE_REPLY_FIELD;
 }
 
+UN_TAKER(un_take_spare_id)
+{
+    bool ours = event->first ? !*(char *)value : client->attempt.as.reply.text == value;
+
+    return ours ? un_take_id(client, field, value, event) : UN_CAUSE_NONE;
+}
+
 UN_TAKER(un_take_number)
 {
     (void)client;

@@ -4,18 +4,6 @@
 
 #include "api/call.h"
 
-/* Text that cannot end a word, let alone a line, of the head. */
-static bool is_word(const char *text)
-{
-    if (!text || !*text) {
-        return false;
-    }
-    while (*text > ' ' && *text <= '~') {
-        text++;
-    }
-    return !*text;
-}
-
 static void put_method(const un_client *client, un_writer *out)
 {
     static const char methods[][7] = { "GET", "POST", "PUT", "PATCH", "DELETE" };
@@ -41,13 +29,13 @@ un_cause un_sign_begin(un_client *client)
     const char *base = server->base_path;
     un_attempt *attempt = &client->attempt;
 
-    if (!is_word(server->host) || (base && *base && (*base != '/' || !is_word(base)))) {
+    if (!un_is_word(server->host) || (base && *base && (*base != '/' || !un_is_word(base)))) {
         return UN_CAUSE_HOST;
     }
     if (client->call.request.endpoint->flags & UN_KEYS_OPTIONAL && !config->public_key) {
         return UN_CAUSE_NONE;
     }
-    if (!is_word(config->public_key) || !is_word(config->secret_key)) {
+    if (!un_is_word(config->public_key) || !un_is_word(config->secret_key)) {
         return UN_CAUSE_KEYS;
     }
     /* The public key travels in a header, so a swapped pair would give the secret away. */

@@ -1,9 +1,10 @@
 /* The kinds of request member. */
+#include <string.h>
 #include <un/job.h>
 
 #include "api/encoder.h"
 
-static bool give_string(un_part *part, const char *before, const char *text)
+bool un_part_string(un_part *part, const char *before, const char *text)
 {
     part->encoding = UN_PART_STRING;
     part->before = before;
@@ -11,29 +12,48 @@ static bool give_string(un_part *part, const char *before, const char *text)
     return text != NULL;
 }
 
-static bool give_literal(un_part *part, const char *json)
+bool un_part_literal(un_part *part, const char *json)
 {
     part->encoding = UN_PART_NONE;
     part->before = json;
     return true;
 }
 
-bool un_give_text(const un_member *member, const void *value, size_t index, un_part *part)
+bool un_part_number(un_part *part, const char *before, size_t number)
+{
+    part->encoding = UN_PART_NUMBER;
+    part->before = before;
+    part->source.size = number;
+    return true;
+}
+
+bool un_part_choice(un_part *part, size_t index, unsigned choice, const char *words)
+{
+    if (index > 0 || choice == 0) {
+        return true;
+    }
+    while (--choice && *words) {
+        words += strlen(words) + 1;
+    }
+    return *words && un_part_string(part, NULL, words);
+}
+
+UN_GIVER(un_give_text)
 {
     const char *text = *(const char *const *)value;
 
     (void)member;
-    return index > 0 || !text || give_string(part, NULL, text);
+    return index > 0 || !text || un_part_string(part, NULL, text);
 }
 
-bool un_give_required_text(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_required_text)
 {
     const char *text = *(const char *const *)value;
 
     return text && *text && un_give_text(member, value, index, part);
 }
 
-bool un_give_source(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_source)
 {
     const un_source *source = value;
 
@@ -45,63 +65,52 @@ bool un_give_source(const un_member *member, const void *value, size_t index, un
     return true;
 }
 
-bool un_give_required_source(const un_member *member, const void *value, size_t index,
-                             un_part *part)
+UN_GIVER(un_give_required_source)
 {
     return un_give_source(member, value, index, part) &&
            (index > 0 || part->encoding != UN_PART_END);
 }
 
 /* A uint32_t. A maximum of 0 is none. */
-bool un_give_number(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_number)
 {
     uint32_t number = *(const uint32_t *)value;
 
-    if (index == 0 && number) {
-        part->encoding = UN_PART_NUMBER;
-        part->source.size = number;
-    }
-    return !member->extra || number <= member->extra;
+    return (!member->extra || number <= member->extra) &&
+           (index > 0 || !number || un_part_number(part, NULL, number));
 }
 
 /* One vCPU is the default, and is not sent. */
-bool un_give_vcpu(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_vcpu)
 {
     return *(const uint32_t *)value == 1 || un_give_number(member, value, index, part);
 }
 
-bool un_give_true(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_true)
 {
     (void)member;
-    return index > 0 || !*(const bool *)value || give_literal(part, "true");
+    return index > 0 || !*(const bool *)value || un_part_literal(part, "true");
 }
 
-static bool give_choice(un_part *part, size_t index, unsigned choice, const char *one,
-                        const char *two)
-{
-    return choice <= 2 &&
-           (index > 0 || choice == 0 || give_string(part, NULL, choice == 1 ? one : two));
-}
-
-bool un_give_network(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_network)
 {
     (void)member;
-    return give_choice(part, index, *(const un_network *)value, "zerotrust", "semitrusted");
+    return un_part_choice(part, index, *(const un_network *)value, "zerotrust\0semitrusted\0");
 }
 
-bool un_give_os(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_os)
 {
     (void)member;
-    return give_choice(part, index, *(const un_os *)value, "linux", "freebsd");
+    return un_part_choice(part, index, *(const un_os *)value, "linux\0freebsd\0");
 }
 
-bool un_give_files(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_files)
 {
     const un_file *files = *(const un_file *const *)value;
     size_t parts = 2 * un_array_count(member, value);
 
     if (index >= parts) {
-        return index > parts || index == 0 || give_literal(part, "}]");
+        return index > parts || index == 0 || un_part_literal(part, "}]");
     }
     if (!files) {
         return false;
@@ -110,7 +119,7 @@ bool un_give_files(const un_member *member, const void *value, size_t index, un_
     const un_file *file = &files[index / 2];
 
     if (index % 2 == 0) {
-        return give_string(part, index ? "},{\"filename\":" : "[{\"filename\":", file->name) &&
+        return un_part_string(part, index ? "},{\"filename\":" : "[{\"filename\":", file->name) &&
                *file->name;
     }
     part->encoding = UN_PART_BASE64;
@@ -119,13 +128,13 @@ bool un_give_files(const un_member *member, const void *value, size_t index, un_
     return part->source.read || part->source.data || !part->source.size;
 }
 
-bool un_give_variables(const un_member *member, const void *value, size_t index, un_part *part)
+UN_GIVER(un_give_variables)
 {
     const un_variable *variables = *(const un_variable *const *)value;
     size_t parts = 2 * un_array_count(member, value);
 
     if (index >= parts) {
-        return index > parts || index == 0 || give_literal(part, "}");
+        return index > parts || index == 0 || un_part_literal(part, "}");
     }
     if (!variables) {
         return false;
@@ -134,7 +143,7 @@ bool un_give_variables(const un_member *member, const void *value, size_t index,
     const un_variable *variable = &variables[index / 2];
 
     if (index % 2 == 0) {
-        return give_string(part, index ? "," : "{", variable->name) && *variable->name;
+        return un_part_string(part, index ? "," : "{", variable->name) && *variable->name;
     }
-    return give_string(part, ":", variable->value);
+    return un_part_string(part, ":", variable->value);
 }

@@ -11,8 +11,7 @@ enum {
     POLL_SLOWED_MAX_MS = 30000,
     FAILURES_MAX = 30,
     FAILURES_UNKNOWN_JOB_MAX = 3,
-    MISSES_MAX = 5, /* a new job may not be registered yet */
-    CANCEL_MS = 10000
+    MISSES_MAX = 5 /* a new job may not be registered yet */
 };
 
 /* By default 40, 120, 360 and 630 ms: a short job is seen soon, in three polls at most within a
@@ -60,8 +59,7 @@ static un_err cancel(un_client *client)
     if (!is_polling(client) && !receipt_due) {
         return un_abandon(client, UN_CAUSE_CANCELLED);
     }
-    call->cancelling = true;
-    un_timer_set(client, &call->deadline, CANCEL_MS);
+    un_wind_down(client);
     if (receipt_due) {
         return UN_PENDING;
     }

@@ -29,6 +29,17 @@ bool un_mentions(const char *text, const char *word)
     return false;
 }
 
+bool un_is_word(const char *text)
+{
+    if (!text || !*text) {
+        return false;
+    }
+    while (*text > ' ' && *text <= '~') {
+        text++;
+    }
+    return !*text;
+}
+
 const char *un_parse_size(const char *text, unsigned base, size_t *value)
 {
     const char *at = text;
@@ -82,4 +93,26 @@ void un_put_hex(un_writer *writer, const uint8_t *bytes, size_t size)
 
         un_put_char(writer, (char)(digit < 10 ? '0' + digit : 'a' - 10 + digit));
     }
+}
+
+void un_put_percent_encoded(un_writer *writer, const char *text)
+{
+    for (; *text; text++) {
+        char lower = un_lower(*text);
+
+        if (un_is_digit(lower) || (lower >= 'a' && lower <= 'z') || lower == '-' || lower == '_') {
+            un_put_char(writer, *text);
+        } else {
+            un_put_char(writer, '%');
+            un_put_hex(writer, (const uint8_t *)text, 1);
+        }
+    }
+}
+
+void un_copy_text(char *place, size_t capacity, const char *text)
+{
+    for (; *text && capacity > 1; capacity--) {
+        *place++ = *text++;
+    }
+    *place = '\0';
 }

@@ -27,6 +27,9 @@ const char *un_after(const char *text, const char *prefix);
 /* True if `text` holds `word`, given in lower case, in any case. */
 bool un_mentions(const char *text, const char *word);
 
+/* True of text that is not empty, and cannot end a word, let alone a line, of an HTTP head. */
+bool un_is_word(const char *text);
+
 /* Read the digits at `text`. Returns what follows, or NULL if there is none or they overflow. */
 const char *un_parse_size(const char *text, unsigned base, size_t *value);
 
@@ -40,6 +43,10 @@ typedef struct {
 void un_put_char(un_writer *writer, char c);
 void un_put(un_writer *writer, const char *text); /* NULL adds nothing */
 void un_put_number(un_writer *writer, size_t number);
+void un_put_percent_encoded(un_writer *writer, const char *text);
 void un_put_hex(un_writer *writer, const uint8_t *bytes, size_t size);
+
+/* Copy as much of `text` as fits, and a NUL. */
+void un_copy_text(char *place, size_t capacity, const char *text);
 
 #endif

@@ -5,6 +5,7 @@
 #include "cli/json_out.h"
 #include "cli/outcome.h"
 #include "cli/record.h"
+#include "cli/resource.h"
 
 static const cli_field fields[] = {
     CLI_COLUMN("job_id", cli_as_text, un_job_info, result.job_id, "Job ID", "JOB ID", 38),
@@ -25,9 +26,7 @@ static int list_jobs(const cli_action *action)
     cli_list list = { fields, &item, "No active jobs", 0 };
 
     (void)action;
-    cli_call(un_job_list(cli_client(), &item, cli_list_item, &list));
-    cli_list_end(&list);
-    return CLI_OK;
+    return cli_await_list(un_job_list(cli_client(), &item, cli_list_item, &list), &list);
 }
 
 static void print_stream(const char *name, cli_spool *spool)
@@ -75,21 +74,13 @@ static int wait_for_job(const cli_action *action)
     return cli_outcome_end(&outcome, client, true);
 }
 
-static int cancel_job(const cli_action *action)
-{
-    (void)action;
-    cli_call(un_job_cancel(cli_client(), cli_operand(0)));
-    cli_print_done("Job cancelled", cli_operand(0));
-    return CLI_OK;
-}
-
 static const cli_action actions[] = {
     { "--list", "", "List the jobs that have not ended (the default)", list_jobs, .letter = 'l',
       .is_default = true },
     { "--get", "ID", "Show a job, and its output if it has ended", get_job },
     { "--wait", "ID", "Wait for a job: its output, artifacts and exit code", wait_for_job,
       CLI_TAKES(CLI_ARTIFACT_OPTIONS) },
-    { "--cancel", "ID", "Stop a job", cancel_job },
+    { "--cancel", "ID", "Stop a job", CLI_DOES(un_job_cancel, "Job cancelled") },
     { 0 },
 };
 

@@ -2,12 +2,18 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/client.h"
 #include "cli/console.h"
 #include "cli/failure.h"
+#include "cli/json_out.h"
 #include "cli/record.h"
+#include "cli/rotation.h"
+
+static const char key_characters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
 
 typedef struct {
     un_key_info info;
@@ -77,15 +83,52 @@ static int check_key(const cli_action *action)
     return result == UN_OK ? CLI_OK : cli_report_failure(client, NULL);
 }
 
+static int buy_credit(const cli_action *action)
+{
+    const un_posix *posix = cli_posix(true);
+    const un_url *portal = &posix->portal;
+    bool ipv6 = strchr(portal->host, ':');
+    const char *key = posix->client.config.public_key;
+    char url[1024];
+
+    (void)action;
+    if (strstr(key, "unsb-sk-") || key[strspn(key, key_characters)]) {
+        cli_die(CLI_USAGE, "the public key is not of the form unsb-pk-...");
+    }
+
+    unsigned port = portal->port == (portal->secure ? 443 : 80) ? 0 : portal->port;
+
+    snprintf(url, sizeof url, "http%s://%s%s%s%s%.0u%s/buy-credit?key=%s",
+             portal->secure ? "s" : "", ipv6 ? "[" : "", portal->host, ipv6 ? "]" : "",
+             port ? ":" : "", port, portal->path, key);
+    if (cli_has(OPT_JSON)) {
+        cli_json_open('{');
+        cli_json_text_member("url", url);
+        cli_json_close('}');
+    } else {
+        cli_print_line("%s", url);
+    }
+    cli_flush();
+    if (isatty(STDOUT_FILENO) && fork() == 0) {
+        execlp("xdg-open", "xdg-open", url, (char *)NULL);
+        _exit(CLI_FAILED);
+    }
+    return CLI_OK;
+}
+
 static const cli_action actions[] = {
     { "", "", "Check the key, and show its limits", check_key },
+    { "--rotate", "", "Replace the secret key, in accounts.csv too", cli_rotate_key,
+      CLI_TAKES(OPT_OTP) },
+    { "--buy-credit", "", "Show and open the page for buying credit", buy_credit },
     { 0 },
 };
 
 const cli_command cli_key_command = {
     "key",
-    "Check the API key",
+    "Check, rotate or top up the API key",
     actions,
     "un key\n"
-    "un key --account 1 --json\n",
+    "un key --account 1 --json\n"
+    "un key --rotate --otp 123456\n",
 };

@@ -13,6 +13,7 @@
 #include "cli/console.h"
 #include "cli/draft.h"
 #include "cli/file.h"
+#include "cli/home.h"
 #include "cli/json_out.h"
 
 enum {

@@ -1,0 +1,18 @@
+/* Finding and ending sessions. */
+#ifndef CLI_SESSIONS_H
+#define CLI_SESSIONS_H
+
+#include <un/session.h>
+
+/* Fill in the id that `name` is or, for a container's name, stands for; exit if there is none. With
+ * `details`, the rest of the session is looked up too. */
+void cli_find_session(const char *name, bool details, un_session *session);
+
+/* True if the options ask for the session's artifacts. */
+bool cli_wants_session_artifacts(void);
+
+/* Delete the session, even after a signal, and save its artifacts if they are wanted. A failure is
+ * reported, with the id. Gives the status to exit with. */
+int cli_end_session(const un_session *session, bool may_be_gone);
+
+#endif
