@@ -22,7 +22,7 @@ def result(stdout: str = "", ascii_only: bool = False, **more: object) -> bytes:
 class CannedServer:
     def __init__(self, leaf: Leaf, listener: socket.socket) -> None:
         self.endpoint = Endpoint(listener.getsockname()[1], leaf.ca_file)
-        self.last_body = bytearray()
+        self.last_body = b""
         self._context = leaf.server_context()
         self._listener = listener
         self.answer(result())
@@ -48,8 +48,7 @@ class CannedServer:
         with link.makefile("rb", PIECE_BYTES) as stream:
             while head := b"".join(iter(lambda: stream.readline().rstrip(b"\r\n"), b"")):
                 length = re.search(rb"(?i)content-length: (\d+)", head)
-                self.last_body = bytearray(int(length[1]) if length else 0)
-                stream.readinto(self.last_body)
+                self.last_body = stream.read(int(length[1]) if length else 0)
                 link.sendall(self._reply)
 
 

@@ -35,7 +35,7 @@ def upload(bench: Bench, server: CannedServer, work: str, *arguments: str | Path
     un = bench.un(server.endpoint, *arguments)
     server.answer(result())
     bench.run(un)
-    body = bytes(server.last_body)
+    body = server.last_body
     curl = bench.curl(server.endpoint, "/execute", "--data-binary",
                       f"@{bench.write('body.json', body)}")
     bench.compare_cpu(work, un, curl, at_most)
