@@ -23,7 +23,8 @@ archive = $(Q)rm -f $@; $(or $1,$(AR)) rcsD $@ $(filter %.o,$^)
 
 # $(eval $(call variant,NAME)) compiles X.c to build/obj/NAME/X.o, and BearSSL's X.c to
 # build/obj/NAME/bearssl/X.o, with NAME_CC and NAME_CFLAGS. Our code also gets NAME_OWN_FLAGS, and
-# BearSSL NAME_BEARSSL_FLAGS. FILE_FLAGS is for setting on single objects.
+# BearSSL NAME_BEARSSL_FLAGS. FILE_FLAGS is for setting on single objects; put the same text in
+# NAME_TUNING, and a change to it rebuilds them.
 define variant
 $(BUILD)/obj/$1/%.o: %.c $(BUILD)/obj/$1/own.flags
 	$$(Q)mkdir -p $$(@D)
@@ -36,10 +37,10 @@ $(BUILD)/obj/$1/bearssl/%.o: $(BEARSSL_DIR)/%.c $(BUILD)/obj/$1/bearssl.flags
 	    $$($1_BEARSSL_FLAGS) $$(FILE_FLAGS) -c $$< -o $$@
 
 $(BUILD)/obj/$1/own.flags: FORCE
-	$$(call remember,$$($1_CC) $$(INCLUDES) $$($1_CFLAGS) $$($1_OWN_FLAGS))
+	$$(call remember,$$($1_CC) $$(INCLUDES) $$($1_CFLAGS) $$($1_OWN_FLAGS) $$($1_TUNING))
 
 $(BUILD)/obj/$1/bearssl.flags: FORCE
-	$$(call remember,$$($1_CC) $(BEARSSL_DIR) $$($1_CFLAGS) $$($1_BEARSSL_FLAGS))
+	$$(call remember,$$($1_CC) $(BEARSSL_DIR) $$($1_CFLAGS) $$($1_BEARSSL_FLAGS) $$($1_TUNING))
 endef
 
 include $(call find,$(BUILD)/obj,*.d)

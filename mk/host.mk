@@ -4,7 +4,7 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 MOZILLA_ROOTS_DIR ?= /usr/share/ca-certificates/mozilla
 
-LIBRARY_SOURCES := $(CORE_SOURCES) $(call find,port/posix,*.c)
+LIBRARY_SOURCES := $(CORE_SOURCES) $(call find,port/posix port/bearssl,*.c)
 CLI_SOURCES := $(call find,port/cli,*.c)
 
 HOST_DEFINES := -D_GNU_SOURCE -Iport -I$(BUILD)/generated \
@@ -17,6 +17,12 @@ host_CFLAGS = -fPIC $(CPPFLAGS) $(CFLAGS)
 host_OWN_FLAGS = $(HOST_DEFINES)
 host_BEARSSL_FLAGS = $(BEARSSL_DEFINES) -g0
 $(eval $(call variant,host))
+
+# port/bearssl/montmul.c takes this function's place.
+RENAME_MONTYMUL := -Dbr_i31_montymul=br_i31_montymul_portable
+host_TUNING = $(RENAME_MONTYMUL)
+$(foreach name,host static,$(call objects,$(name),bearssl/src/int/i31_montmul.c)): \
+    FILE_FLAGS += $(RENAME_MONTYMUL)
 
 HOST_BEARSSL := $(call objects,host,$(BEARSSL_SOURCES))
 HEADERS := $(patsubst %,$(BUILD)/%,$(wildcard include/un/*.h)) \
@@ -42,7 +48,7 @@ $(BUILD)/include/%.h: $(BEARSSL_DIR)/inc/%.h
 # BearSSL's own tool. `build/brssl ta FILE.pem` prints trust anchors as C.
 BRSSL := $(BUILD)/brssl
 $(BRSSL): $(call objects,host,$(patsubst $(BEARSSL_DIR)/%,bearssl/%, \
-    $(wildcard $(BEARSSL_DIR)/tools/*.c))) $(HOST_BEARSSL)
+    $(wildcard $(BEARSSL_DIR)/tools/*.c)) port/bearssl/montmul.c) $(HOST_BEARSSL)
 	$(Q)$(CC) $(LDFLAGS) $^ -o $@
 $(BUILD)/obj/host/bearssl/tools/%.o: FILE_FLAGS += -O0 -D_DEFAULT_SOURCE
 
@@ -51,8 +57,17 @@ MOZILLA_ROOTS := $(BUILD)/generated/mozilla_roots.inc
 $(MOZILLA_ROOTS): $(BRSSL) $(MOZILLA_ROOTS_DIR)
 	$(Q)mkdir -p $(@D)
 	$(Q)printf '%s\0' $(MOZILLA_ROOTS_DIR)/*.crt | LC_ALL=C sort -z | xargs -0 $(BRSSL) ta -q >$@
+
+$(BUILD)/obj/host/mk/pack_roots.o: $(MOZILLA_ROOTS)
+$(BUILD)/generated/pack_roots: $(call objects,host,mk/pack_roots.c port/bearssl/montmul.c) \
+    $(HOST_BEARSSL)
+	$(Q)$(CC) $(LDFLAGS) $^ -o $@
+
+PACKED_ROOTS := $(BUILD)/generated/packed_roots.inc
+$(PACKED_ROOTS): $(BUILD)/generated/pack_roots
+	$(Q)$< >$@
 $(foreach name,host static sanitized,$(call objects,$(name),port/posix/roots_builtin.c)): \
-    $(MOZILLA_ROOTS)
+    $(PACKED_ROOTS)
 
 # Built as a user would: one -I and one archive.
 C_EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))

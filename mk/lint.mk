@@ -6,15 +6,16 @@ PACKAGES_format += clang-format
 PACKAGES_lint += $(PACKAGES_format) clang-tidy flake8 mypy shellcheck g++ libcmocka-dev \
     $(PACKAGES_standin)
 
-CODE_DIRS := include src port boards examples tests
+CODE_DIRS := include src port boards examples tests mk
 C_HEADERS := $(call find,$(CODE_DIRS),*.h)
 C_FILES := $(C_HEADERS) $(call find,$(CODE_DIRS),*.c) $(call find,$(CODE_DIRS),*.cpp)
-SHELL_SCRIPTS := .ci/run $(call find,$(CODE_DIRS) mk,*.sh)
+SHELL_SCRIPTS := .ci/run $(call find,$(CODE_DIRS),*.sh)
 
 TIDY_SOURCES += $(LIBRARY_SOURCES) $(CLI_SOURCES) $(wildcard examples/*.c examples/*.cpp) \
-    $(call find,tests/unit tests/e2e tests/bench,*.c)
+    $(call find,tests/unit tests/e2e tests/bench mk,*.c)
 TIDY_FLAGS = $(INCLUDES) $(HOST_DEFINES) -Itests/unit $(if $(filter %.cpp,$<),-std=c++11,-std=c99)
-MYPY_SOURCES += $(wildcard tests/standin tests/bench tests/unit/support/*.py) $(call find,src,*.py)
+MYPY_SOURCES += $(wildcard tests/standin tests/bench tests/unit/support/*.py tests/e2e/support) \
+    $(call find,src,*.py)
 
 lint: lint-format lint-tidy lint-python lint-shell
 
@@ -32,7 +33,8 @@ $(BUILD)/lint/%.ok: % $(C_HEADERS) .clang-tidy $(call find,$(CODE_DIRS),.clang-t
 	$(Q)mkdir -p $(@D)
 	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	$(Q)touch $@
-$(BUILD)/lint/port/posix/roots_builtin.c.ok: $(MOZILLA_ROOTS)
+$(patsubst %,$(BUILD)/lint/%.c.ok,port/posix/roots_builtin mk/pack_roots tests/unit/test_anchors): \
+    $(PACKED_ROOTS)
 
 lint-python:
 	$(Q)flake8

@@ -7,8 +7,9 @@ LTO ?= -flto -flto-partition=one
 STRIP_FLAG ?= -s
 
 STATIC_TARGET := $(shell $(STATIC_CC) -dumpmachine 2>/dev/null)
+FOR_X86 := $(filter x86_64-%,$(STATIC_TARGET))
 SMALL_FLAGS := -Oz -fno-pie -fno-asynchronous-unwind-tables -fno-unwind-tables \
-    $(if $(filter x86_64-%,$(STATIC_TARGET)),-malign-data=abi)
+    $(if $(FOR_X86),-malign-data=abi)
 
 ifneq ($(MUSL_DIR),)
 MUSL := $(BUILD)/obj/musl
@@ -29,13 +30,22 @@ endif
 static_CC = $(STATIC_CC)
 static_CFLAGS = $(SMALL_FLAGS) $(LTO) $(LIBC_FLAGS)
 static_OWN_FLAGS = $(HOST_DEFINES) -fstack-protector
-static_BEARSSL_FLAGS = $(BEARSSL_DEFINES)
+# With AES-NI to carry the data, second versions of Poly1305 and RSA are not worth their 5 KB.
+static_BEARSSL_FLAGS = $(BEARSSL_DEFINES) $(if $(FOR_X86),-DBR_INT128=0 -DBR_UMUL128=0)
 $(eval $(call variant,static))
 
 # Every byte of a payload, or most of a handshake's time, passes through these.
-HOT_SOURCES := $(addprefix src/codec/,base64.c escape.c unescape.c) port/posix/sha256.c \
-    $(addprefix bearssl/src/,symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c int/i31_montmul.c)
+HOT_SOURCES := $(addprefix src/codec/,base64.c escape.c unescape_blocks.c) port/posix/sha256.c \
+    port/bearssl/montmul.c $(addprefix bearssl/src/,symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c \
+    int/i31_add.c int/i31_sub.c)
 $(call objects,static,$(HOT_SOURCES)): FILE_FLAGS += -O2
+$(call objects,static,bearssl/src/codec/ccopy.c): FILE_FLAGS += -O3
+
+# On the fast multiplication, the general curve code is quick enough, and 10 KB smaller.
+GENERAL_CURVES := -Dbr_ec_p256_m31=br_ec_prime_i31 -Dbr_ec_c25519_m31=br_ec_c25519_i31
+$(call objects,static,bearssl/src/ec/ec_all_m31.c): FILE_FLAGS += $(GENERAL_CURVES)
+
+static_TUNING = $(HOT_SOURCES) $(GENERAL_CURVES) $(RENAME_MONTYMUL)
 
 link_static = $(Q)$(STATIC_CC) $(SMALL_FLAGS) $(LTO) -ffunction-sections -fdata-sections -static \
     -no-pie $(STRIP_FLAG) -Wl,--gc-sections,--sort-section=alignment,--build-id=none,-Map=$@.map \

@@ -7,7 +7,7 @@ PACKAGES_standin += python3 python3-aiohttp python3-cryptography bubblewrap
 PACKAGES_demo += $(PACKAGES_standin)
 PACKAGES_test-unit += libcmocka-dev $(PACKAGES_standin)
 PACKAGES_test-e2e += $(PACKAGES_standin) python3-pytest python3-pytest-xdist g++ caddy nginx \
-    curl openssl time
+    curl openssl time tmux screen
 PACKAGES_test += $(PACKAGES_test-unit) $(PACKAGES_test-e2e) $(PACKAGES_size)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -45,6 +45,8 @@ $(BUILD)/programs/un: $(SANITIZED)/libun.a
 $(UNIT_RUNS): run-%: $(BUILD)/unit/%
 	$(Q)CERTIFICATES=$(CERTIFICATES) $< >$<.log 2>&1 || { cat $<.log; exit 1; }
 	@echo "$*: $$(grep -c '^\[ *OK \]' $<.log) passed"
+
+$(SANITIZED)/tests/unit/test_anchors.o: $(MOZILLA_ROOTS)
 
 CERTIFICATES := $(BUILD)/unit/certificates
 run-test_tls run-test_anchors run-test_posix_setup: $(CERTIFICATES)/ec-root.pem

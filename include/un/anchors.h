@@ -13,22 +13,22 @@ typedef enum {
     UN_ANCHORS_FULL  /* the storage is too small; no anchors are given */
 } un_anchors_status;
 
-/* Enough storage for any one anchor of a public authority. An EC one takes under half of it. */
-#define UN_ANCHOR_SIZE 1024
+/* Enough storage for that many anchors of public authorities, and for the certificate that is being
+ * read. An EC anchor takes a third as much as this allows. */
+#define UN_ANCHORS_SIZE(count) ((count)*832 + 2048)
 
-/* About 1.5 KiB, needed only until un_anchor_loader_finish. */
+/* Needed only until un_anchor_loader_finish. */
 typedef struct {
     size_t skipped; /* certificates that were cut short, damaged or of an unsupported kind */
     size_t used;    /* after finish: the bytes at the start of the storage that hold the anchors */
 
-    /* Private. Names and keys fill the storage upwards, and the anchors downwards. */
+    /* Private. Anchors fill the storage downwards; names, keys and a certificate upwards. */
     uint8_t *start, *kept, *next;
     br_x509_trust_anchor *anchors;
     size_t count;
     uint8_t phase, matched;
     bool full;
     un_base64_decoder base64;
-    br_x509_decoder_context certificate;
 } un_anchor_loader;
 
 /* The anchors will live in `storage`, which needs no alignment and must not be that of anchors

@@ -14,6 +14,7 @@ UN_BEGIN_DECLS
 typedef struct {
     const br_x509_trust_anchor *items;
     size_t count;
+    const br_hash_class *name_hash; /* NULL, but for the POSIX port's built-in roots */
 } un_anchors;
 
 typedef struct un_tls un_tls;

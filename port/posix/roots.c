@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <un/anchors.h>
@@ -31,7 +30,8 @@ static struct {
     char storage[1 << 20];
 } loaded;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Taken for a millisecond, once a client. A mutex would link 1.5 KB. */
+static bool locked;
 
 /* These give NULL, or why the file cannot be used. */
 
@@ -94,20 +94,13 @@ static const char *read_file(const char *path, un_anchors *anchors)
 
 static const char *load(const char *path, un_anchors *anchors)
 {
-    const char *reason = NULL;
-    size_t i = 0;
-
-    pthread_mutex_lock(&lock);
-    while (i < loaded.count && strcmp(loaded.files[i].path, path) != 0) {
-        i++;
+    for (size_t i = 0; i < loaded.count; i++) {
+        if (strcmp(loaded.files[i].path, path) == 0) {
+            *anchors = loaded.files[i].anchors;
+            return NULL;
+        }
     }
-    if (i < loaded.count) {
-        *anchors = loaded.files[i].anchors;
-    } else {
-        reason = read_file(path, anchors);
-    }
-    pthread_mutex_unlock(&lock);
-    return reason;
+    return read_file(path, anchors);
 }
 
 static const char *system_bundle(void)
@@ -123,6 +116,7 @@ static const char *system_bundle(void)
 bool un_posix_roots(const char *ca_file, un_anchors *anchors, char problem[UN_PROBLEM_SIZE])
 {
     const char *role = "the CA file";
+    const char *reason = NULL;
 
     if (!ca_file) {
         role = "SSL_CERT_FILE";
@@ -133,12 +127,15 @@ bool un_posix_roots(const char *ca_file, un_anchors *anchors, char problem[UN_PR
         role = "the system's CA bundle";
         ca_file = system_bundle();
     }
-    if (!ca_file) {
-        *anchors = un_builtin_roots;
-        return true;
+    while (__atomic_test_and_set(&locked, __ATOMIC_ACQUIRE)) {
+        poll(NULL, 0, 1);
     }
-
-    const char *reason = load(ca_file, anchors);
+    if (ca_file) {
+        reason = load(ca_file, anchors);
+    } else {
+        *anchors = un_builtin_roots();
+    }
+    __atomic_clear(&locked, __ATOMIC_RELEASE);
 
     if (reason) {
         snprintf(problem, UN_PROBLEM_SIZE, "cannot use %s '%.300s': %s", role, ca_file, reason);

@@ -3,7 +3,10 @@
 
 #include <un/posix.h>
 
-/* Mozilla's authorities, as the ca-certificates package had them at build time. */
-extern const un_anchors un_builtin_roots;
+#define UN_NAME_DIGEST_SIZE 8
+
+/* Mozilla's authorities, as the ca-certificates package had them at build time. Not for two
+ * threads at once. */
+un_anchors un_builtin_roots(void);
 
 #endif

@@ -2,14 +2,74 @@
 
 #include <un/text.h>
 
+#include "codec/vector.h"
+
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+#if UN_VECTORS
+/* Encodes 12 bytes as 16 digits, and reads 14. */
+UN_VECTOR_FUNCTION void encode_block(char *out, const uint8_t *in)
+{
+    uint64_t first;
+    uint64_t second;
+
+    memcpy(&first, in, sizeof first);
+    memcpy(&second, in + 6, sizeof second);
+
+    /* Three bytes to a lane, then six bits to a byte. */
+    un_u64x2 halves = { first, second };
+    un_u32x4 groups = (un_u32x4)((halves & 0xffffff) | halves >> 24 << 32);
+    un_i8x16 values = (un_i8x16)((groups >> 2 & 0x3f) | (groups << 12 & 0x3000) |
+                                 (groups >> 4 & 0xf00) | (groups << 10 & 0x3c0000) |
+                                 (groups >> 6 & 0x30000) | (groups << 8 & 0x3f000000));
+    /* Each range of the alphabet adds its distance from the end of the one before. */
+    un_i8x16 shift = 'A' + ((values > 25) & ('a' - 'Z' - 1)) + ((values > 51) & ('0' - 'z' - 1)) +
+                     ((values > 61) & ('+' - '9' - 1)) + ((values > 62) & ('/' - '+' - 1));
+
+    un_vector_store(out, values + shift);
+}
+
+/* Decodes 16 digits as 12 bytes, and writes 14. False, writing nothing, if any is no digit. */
+UN_VECTOR_FUNCTION bool decode_block(char *out, const char *in)
+{
+    un_i8x16 digits = un_vector_load(in);
+    un_i8x16 shift = ((digits >= 'A') & (digits <= 'Z') & -'A') |
+                     ((digits >= 'a') & (digits <= 'z') & (26 - 'a')) |
+                     ((digits >= '0') & (digits <= '9') & (52 - '0')) |
+                     ((digits == '+') & (62 - '+')) | ((digits == '/') & (63 - '/'));
+
+    if (un_vector_signs(shift == 0)) {
+        return false;
+    }
+
+    /* Join neighbours, three times over. */
+    un_u16x8 twelves = (un_u16x8)(digits + shift);
+
+    twelves = (twelves & 0xff) << 6 | twelves >> 8;
+
+    un_u32x4 groups = ((un_u32x4)twelves & 0xffff) << 12 | (un_u32x4)twelves >> 16;
+    un_u64x2 halves = (un_u64x2)groups << 40 | (un_u64x2)groups >> 32 << 16;
+    uint64_t first = __builtin_bswap64(halves[0]);
+    uint64_t second = __builtin_bswap64(halves[1]);
+
+    memcpy(out, &first, sizeof first);
+    memcpy(out + 6, &second, sizeof second);
+    return true;
+}
+#endif
 
 size_t un_base64_encode(char *out, const void *data, size_t size)
 {
     const uint8_t *in = data;
     size_t written = 0;
+    size_t i = 0;
 
-    for (size_t i = 0; i < size; i += 3) {
+#if UN_VECTORS
+    for (; size - i >= 14; i += 12, written += 16) {
+        encode_block(out + written, in + i);
+    }
+#endif
+    for (; i < size; i += 3) {
         bool two = i + 1 < size;
         bool three = i + 2 < size;
         uint32_t group =
@@ -42,9 +102,18 @@ static int digit_value(char digit)
 
 bool un_base64_decode(un_base64_decoder *decoder, char *data, size_t *size)
 {
+    size_t end = *size;
     size_t written = 0;
 
-    for (size_t i = 0; i < *size; i++) {
+    for (size_t i = 0; i < end; i++) {
+#if UN_VECTORS
+        if (decoder->count == 0) {
+            while (end - i > 16 && decode_block(data + written, data + i)) {
+                i += 16;
+                written += 12;
+            }
+        }
+#endif
         char digit = data[i];
         int value = digit_value(digit);
 

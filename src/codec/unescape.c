@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "codec/ascii.h"
+#include "codec/unescape_blocks.h"
 
 enum {
     REPLACEMENT = 0xfffd,
@@ -97,7 +98,17 @@ char *un_unescape(un_unescaper *state, char *at, const char *end, un_string_piec
 
     piece->text = now.out;
     piece->last = false;
+#if UN_VECTORS
+    if (!spilling) {
+        now.in = now.out = un_skip_plain(at, end);
+    }
+#endif
     while (now.in < end && !(spilling && now.out != piece->spill)) {
+#if UN_VECTORS
+        if (end - now.in >= UN_BLOCKS_MIN && *now.in != '"' && !in_escape(state)) {
+            now.in = un_unescape_blocks(now.in, end, &now.out);
+        }
+#endif
         char c = *now.in;
 
         if (c == '\\' || in_escape(state)) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "codec/base64.h"
+#include "net/anchor_der.h"
 
 enum {
     OUTSIDE,
@@ -10,8 +11,6 @@ enum {
     IN_DASHES,
     IN_CERTIFICATE
 };
-
-#define PIECE_SIZE (UN_ROOMY ? 2048 : 64)
 
 static const char begin[] = "BEGIN CERTIFICATE-";
 
@@ -32,29 +31,10 @@ void un_anchor_loader_init(un_anchor_loader *loader, void *storage, size_t size)
     loader->anchors = (br_x509_trust_anchor *)(start + size - (loader->full ? 0 : excess));
 }
 
-/* Copy bytes into the storage, leaving room for their anchor. NULL once it is full. */
-static uint8_t *store(un_anchor_loader *loader, const void *data, size_t size)
-{
-    uint8_t *place = loader->next;
-
-    if ((size_t)((uint8_t *)loader->anchors - place) < size + sizeof *loader->anchors) {
-        loader->full = true;
-        return NULL;
-    }
-    loader->next += size;
-    return memcpy(place, data, size);
-}
-
-static void store_name(void *loader, const void *data, size_t size)
-{
-    store(loader, data, size);
-}
-
 static void begin_certificate(un_anchor_loader *loader)
 {
     loader->next = loader->kept;
     memset(&loader->base64, 0, sizeof loader->base64);
-    br_x509_decoder_init(&loader->certificate, store_name, loader);
     loader->phase = IN_DASHES;
 }
 
@@ -64,58 +44,56 @@ static void skip_certificate(un_anchor_loader *loader)
     loader->phase = OUTSIDE;
 }
 
+/* Move a part of the certificate down to what is kept. Parts come in the order they lie in. */
+static void keep(un_anchor_loader *loader, uint8_t **part, size_t size)
+{
+    *part = memmove(loader->kept, *part, size);
+    loader->kept += size;
+}
+
 static void end_certificate(un_anchor_loader *loader)
 {
-    const br_x509_pkey *key = br_x509_decoder_get_pkey(&loader->certificate);
+    br_x509_trust_anchor *anchor = loader->anchors - 1;
+    br_x509_pkey *key = &anchor->pkey;
 
-    if (!key) {
+    if (!un_anchor_from_der(anchor, loader->kept, (size_t)(loader->next - loader->kept))) {
         skip_certificate(loader);
         return;
     }
-
-    br_x509_trust_anchor anchor = {
-        .dn = { loader->kept, (size_t)(loader->next - loader->kept) },
-        .flags = br_x509_decoder_isCA(&loader->certificate) ? BR_X509_TA_CA : 0,
-        .pkey = *key,
-    };
-
+    keep(loader, &anchor->dn.data, anchor->dn.len);
     if (key->key_type == BR_KEYTYPE_RSA) {
-        anchor.pkey.key.rsa.n = store(loader, key->key.rsa.n, key->key.rsa.nlen);
-        anchor.pkey.key.rsa.e = store(loader, key->key.rsa.e, key->key.rsa.elen);
+        keep(loader, &key->key.rsa.n, key->key.rsa.nlen);
+        keep(loader, &key->key.rsa.e, key->key.rsa.elen);
     } else {
-        anchor.pkey.key.ec.q = store(loader, key->key.ec.q, key->key.ec.qlen);
+        keep(loader, &key->key.ec.q, key->key.ec.qlen);
     }
-    if (!loader->full) {
-        *--loader->anchors = anchor;
-        loader->count++;
-        loader->kept = loader->next;
-    }
+    loader->anchors = anchor;
+    loader->count++;
     loader->phase = OUTSIDE;
 }
 
 /* Takes some of the base64 that starts `text`, and returns how much. */
 static size_t read_certificate(un_anchor_loader *loader, const char *text, size_t size)
 {
-    char piece[PIECE_SIZE];
-    size_t taken = size < sizeof piece ? size : sizeof piece;
-    const char *dash = memchr(text, '-', taken);
+    size_t room = (size_t)((uint8_t *)loader->anchors - loader->next);
 
-    if (dash) {
-        taken = (size_t)(dash - text);
+    if (room <= sizeof *loader->anchors) {
+        loader->full = true;
+        return 0;
     }
+    room -= sizeof *loader->anchors;
 
+    const char *dash = memchr(text, '-', size < room ? size : room);
+    size_t taken = dash ? (size_t)(dash - text) : size < room ? size : room;
     size_t decoded = taken;
 
-    memcpy(piece, text, taken);
-    if (!un_base64_decode(&loader->base64, piece, &decoded)) {
+    memcpy(loader->next, text, taken);
+    if (!un_base64_decode(&loader->base64, (char *)loader->next, &decoded)) {
         skip_certificate(loader);
         return 0;
     }
-    br_x509_decoder_push(&loader->certificate, piece, decoded);
-    /* BearSSL's decoder must not run again after an error. */
-    if (loader->certificate.err != 0) {
-        skip_certificate(loader);
-    } else if (dash) {
+    loader->next += decoded;
+    if (dash) {
         end_certificate(loader);
     }
     return taken;
@@ -169,7 +147,6 @@ un_anchors_status un_anchor_loader_finish(un_anchor_loader *loader, un_anchors *
 
     loader->anchors = memmove(place, loader->anchors, size);
     loader->used = (size_t)(place - loader->start) + size;
-    anchors->items = loader->anchors;
-    anchors->count = loader->count;
+    *anchors = (un_anchors){ loader->anchors, loader->count, NULL };
     return UN_ANCHORS_OK;
 }

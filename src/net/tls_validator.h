@@ -25,6 +25,8 @@ static inline void un_tls_validator_trust(un_tls_validator *validator, un_anchor
 {
     validator->chain.trust_anchors = anchors.items;
     validator->chain.trust_anchors_num = anchors.count;
+    validator->chain.dn_hash_impl =
+        anchors.name_hash ? anchors.name_hash : validator->leaf_hash.vtable;
     validator->verified_at = 0;
 }
 

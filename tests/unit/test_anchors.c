@@ -10,8 +10,12 @@
 #include <cmocka.h>
 
 #include "codec/ascii.h"
+#include "net/anchor_der.h"
 #include "posix/roots.h"
 #include "support/certificates.h"
+#include "support/tls_peer.h"
+
+#include "mozilla_roots.inc"
 
 static un_anchor_loader loader;
 static un_anchors anchors;
@@ -82,7 +86,7 @@ static const char *both_roots(const char *prefix, const char *line_end)
     return text;
 }
 
-static void the_built_in_roots_are_what_the_loader_makes_of_their_files(void **state)
+static void the_loader_reads_mozillas_roots_as_bearssl_does(void **state)
 {
     (void)state;
     glob_t files;
@@ -97,10 +101,64 @@ static void the_built_in_roots_are_what_the_loader_makes_of_their_files(void **s
     }
     assert_int_equal(un_anchor_loader_finish(&loader, &anchors), UN_ANCHORS_OK);
     assert_int_equal(anchors.count, files.gl_pathc);
-    assert_int_equal(anchors.count, un_builtin_roots.count);
+    assert_int_equal(anchors.count, TAs_NUM);
     globfree(&files);
-    for (size_t i = 0; i < un_builtin_roots.count; i++) {
-        assert_true(loaded(&un_builtin_roots.items[i]));
+    for (size_t i = 0; i < TAs_NUM; i++) {
+        assert_true(loaded(&TAs[i]));
+    }
+}
+
+static br_x500_name hashed(br_x500_name name, const br_hash_class *hash, uint8_t *digest)
+{
+    br_hash_compat_context context;
+
+    hash->init(&context.vtable);
+    hash->update(&context.vtable, name.data, name.len);
+    hash->out(&context.vtable, digest);
+    return (br_x500_name){ digest, UN_NAME_DIGEST_SIZE };
+}
+
+static void the_built_in_roots_unpack_to_mozillas(void **state)
+{
+    un_anchors built_in = un_builtin_roots();
+
+    (void)state;
+    assert_int_equal(built_in.count, TAs_NUM);
+    for (size_t i = 0; i < TAs_NUM; i++) {
+        br_x509_trust_anchor pair[] = { TAs[i], built_in.items[i] };
+        uint8_t digests[2][UN_NAME_DIGEST_SIZE];
+
+        pair[0].dn = hashed(pair[0].dn, built_in.name_hash, digests[0]);
+        pair[1].dn = hashed(pair[1].dn, built_in.name_hash, digests[1]);
+        assert_true(same_anchor(&pair[0], &pair[1]));
+    }
+}
+
+/* In a block of its exact size, so that ASan sees any byte read past it. */
+static void no_cut_or_changed_byte_leads_outside_a_certificate(void **state)
+{
+    static tls_peer peer;
+    const br_x509_certificate *whole = &peer.chain[1];
+    br_x509_trust_anchor anchor;
+
+    (void)state;
+    tls_peer_init(&peer, "rsa");
+    for (size_t i = 1; i < whole->data_len; i++) {
+        uint8_t *cut = memcpy(malloc(i), whole->data, i);
+        uint8_t *changed = memcpy(malloc(whole->data_len), whole->data, whole->data_len);
+
+        assert_false(un_anchor_from_der(&anchor, cut, i));
+        for (unsigned value = 0; value <= UINT8_MAX; value++) {
+            changed[i] = (uint8_t)value;
+            if (un_anchor_from_der(&anchor, changed, whole->data_len)) {
+                const br_rsa_public_key *key = &anchor.pkey.key.rsa;
+
+                assert_true(anchor.dn.data + anchor.dn.len <= key->n);
+                assert_true(key->e + key->elen <= changed + whole->data_len);
+            }
+        }
+        free(cut);
+        free(changed);
     }
 }
 
@@ -180,7 +238,7 @@ static void storage_of_any_size_holds_all_or_is_full(void **state)
     bool fitted = false;
 
     both_roots("", "\n");
-    for (size_t size = 0; size <= UN_ANCHOR_SIZE; size++) {
+    for (size_t size = 0; size <= UN_ANCHORS_SIZE(2); size++) {
         char *block = malloc(size + 1);
         un_anchors_status status = load_split(text, 0, block + 1, size);
 
@@ -198,7 +256,9 @@ static void storage_of_any_size_holds_all_or_is_full(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_built_in_roots_are_what_the_loader_makes_of_their_files),
+        cmocka_unit_test(the_loader_reads_mozillas_roots_as_bearssl_does),
+        cmocka_unit_test(the_built_in_roots_unpack_to_mozillas),
+        cmocka_unit_test(no_cut_or_changed_byte_leads_outside_a_certificate),
         cmocka_unit_test(files_as_people_save_them_load_at_every_split),
         cmocka_unit_test(damage_to_one_certificate_spares_the_next),
         cmocka_unit_test(text_without_a_whole_certificate_gives_none),

@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #include "codec/ascii.h"
+#include "posix/roots.h"
 #include "support/certificates.h"
 #include "support/tls_peer.h"
 
@@ -309,6 +310,28 @@ static void another_host_or_other_anchors_forget_the_leaf(void **state)
     assert_connects("b.un.test", 3);
 }
 
+static void an_anchor_is_found_by_the_digest_of_its_name(void **state)
+{
+    br_x509_trust_anchor root = *certificate_anchors("ec-root").items;
+    uint8_t digest[br_sha256_SIZE];
+    br_sha256_context hash;
+
+    (void)state;
+    br_sha256_init(&hash);
+    br_sha256_update(&hash, root.dn.data, root.dn.len);
+    br_sha256_out(&hash, digest);
+    root.dn = (br_x500_name){ digest, UN_NAME_DIGEST_SIZE };
+
+    prepare("p256");
+    un_tls_set_anchors(&tls, un_builtin_roots());
+    assert_int_equal(connect_to("localhost"), UN_CAUSE_TLS_UNTRUSTED);
+    un_tls_set_anchors(&tls, (un_anchors){ &root, 1, un_builtin_roots().name_hash });
+    assert_connects("localhost", 3);
+    root.pkey = certificate_anchors("untrusted-root").items->pkey;
+    now += DAY;
+    assert_int_equal(connect_to("localhost"), UN_CAUSE_TLS_UNTRUSTED);
+}
+
 static void a_handshake_can_be_dropped_at_any_step(void **state)
 {
     (void)state;
@@ -397,6 +420,7 @@ int main(void)
         cmocka_unit_test(a_remembered_leaf_still_expires),
         cmocka_unit_test(no_changed_byte_passes_for_the_remembered_leaf),
         cmocka_unit_test(another_host_or_other_anchors_forget_the_leaf),
+        cmocka_unit_test(an_anchor_is_found_by_the_digest_of_its_name),
         cmocka_unit_test(a_handshake_can_be_dropped_at_any_step),
         cmocka_unit_test(receiving_works_while_sending_is_blocked_or_broken),
         cmocka_unit_test(the_stream_ends_after_its_last_byte),

@@ -40,7 +40,7 @@ uint32_t certificate_time(void)
 
 un_anchors certificate_anchors(const char *name)
 {
-    static char storage[256 * UN_ANCHOR_SIZE];
+    static char storage[UN_ANCHORS_SIZE(256)];
     static size_t used;
     const char *text = certificate_text(name, ".pem");
     un_anchor_loader loader;
