@@ -21,6 +21,7 @@ UN_BEGIN_DECLS
     X(UN_ERR_RATE_LIMIT, "rate limited")                 \
     X(UN_ERR_API, "refused by the server")               \
     X(UN_ERR_NO_EXIT_CODE, "ended without an exit code") \
+    X(UN_ERR_SHELL, "shell ended")                       \
     X(UN_ERR_TIMEOUT, "timed out")                       \
     X(UN_ERR_CANCELLED, "cancelled")                     \
     X(UN_ERR_OUTCOME_UNKNOWN, "outcome unknown")
@@ -77,6 +78,13 @@ UN_BEGIN_DECLS
     X(UN_CAUSE_JSON_LIMIT, UN_ERR_PROTOCOL,                                                        \
       "the reply nests over 32 deep, or has a number of over 96 characters")                       \
     X(UN_CAUSE_REPLY_FIELD, UN_ERR_PROTOCOL, "a field of the reply is missing or malformed")       \
+    X(UN_CAUSE_WEBSOCKET, UN_ERR_PROTOCOL, "the reply is not a valid WebSocket")                   \
+    X(UN_CAUSE_SHELL_LINK, UN_ERR_PROTOCOL, "the terminal link does not pass all bytes unchanged") \
+    X(UN_CAUSE_SHELL_START, UN_ERR_SHELL,                                                          \
+      "the shell did not start; it needs bash, Python 3.9 and no multiplexer")                     \
+    X(UN_CAUSE_SHELL_ENDED, UN_ERR_SHELL,                                                          \
+      "the shell ended, and its directory and variables are lost")                                 \
+    X(UN_CAUSE_FILE, UN_ERR_API, "the file in the sandbox could not be read or written")           \
     X(UN_CAUSE_REFUSED, UN_ERR_API, "the server refused the request")                              \
     X(UN_CAUSE_UNAUTHORIZED, UN_ERR_AUTH, "the server did not accept the keys")                    \
     X(UN_CAUSE_CHALLENGE, UN_ERR_CHALLENGE, "the server asks for a one-time code")                 \

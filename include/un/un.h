@@ -14,6 +14,7 @@
 #include <un/logs.h>
 #include <un/service.h>
 #include <un/session.h>
+#include <un/shell.h>
 #include <un/snapshot.h>
 
 #endif

@@ -63,9 +63,10 @@ TEST(events_read_the_same_in_pieces_of_any_size)
 
 TEST(following_reconnects_from_just_before_the_last_line)
 {
+    static const char one_line[] = STREAM "data: a\n\n" SIM_HANG_UP;
     const un_log_query query = { .since = "1h" };
 
-    SIM(STREAM "data: a\n\n" SIM_HANG_UP, sim_reply(502, "", ""), STREAM, FORBIDDEN);
+    SIM(one_line, sim_reply(502, "", ""), STREAM, FORBIDDEN);
     assert_int_equal(sim_wait(un_logs_follow(&sim.client, &query, fresh_lines())), UN_ERR_API);
     ASSERT_HAS(sim.requests[0].text, "GET /logs/all/stream?since=1h ");
     ASSERT_HAS(sim.requests[1].text, "?since=10s ");
