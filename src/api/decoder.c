@@ -143,7 +143,9 @@ un_cause un_decode_end(un_client *client)
         return UN_CAUSE_NONE;
     }
     /* Where closing ends the body, only the JSON can tell that it came too soon. */
-    return reply->http.has_length || reply->http.chunked ? UN_CAUSE_JSON : UN_CAUSE_CLOSED;
+    return reply->http.must_close && !reply->http.has_length && !reply->http.chunked
+               ? UN_CAUSE_CLOSED
+               : UN_CAUSE_JSON;
 }
 
 un_cause un_deliver(un_client *client, unsigned stream, const char *data, size_t size)

@@ -273,7 +273,9 @@ static un_cause read_window(scanner *scan)
     jsmn_init(&parser);
     (void)jsmn_parse(&parser, window, size, tokens, WINDOW_TOKENS);
     for (unsigned i = 0; !cause && i < parser.toknext; i++) {
-        if (tokens[i].type == JSMN_STRING || tokens[i].type == JSMN_PRIMITIVE) {
+        /* A token that jsmn took and then refused has no end, and no type either. */
+        if (tokens[i].end >= 0 &&
+            (tokens[i].type == JSMN_STRING || tokens[i].type == JSMN_PRIMITIVE)) {
             cause = read_token(scan, window, &tokens[i]);
         }
     }
