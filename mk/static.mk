@@ -8,7 +8,9 @@ STRIP_FLAG ?= -s
 
 STATIC_TARGET := $(shell $(STATIC_CC) -dumpmachine 2>/dev/null)
 FOR_X86 := $(filter x86_64-%,$(STATIC_TARGET))
-SMALL_FLAGS := -Oz -fno-pie -fno-asynchronous-unwind-tables -fno-unwind-tables \
+SMALL_FLAGS := -Oz -fno-pie -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-ident \
+    -fno-jump-tables -fno-partial-inlining -fno-schedule-insns2 -fno-tree-dominator-opts \
+    -fno-thread-jumps -fno-caller-saves -fno-tree-pre -fno-code-hoisting \
     $(if $(FOR_X86),-malign-data=abi)
 
 ifneq ($(MUSL_DIR),)
@@ -49,7 +51,7 @@ static_TUNING = $(HOT_SOURCES) $(GENERAL_CURVES) $(RENAME_MONTYMUL)
 
 link_static = $(Q)$(STATIC_CC) $(SMALL_FLAGS) $(LTO) -ffunction-sections -fdata-sections -static \
     -no-pie $(STRIP_FLAG) -Wl,--gc-sections,--sort-section=alignment,--build-id=none,-Map=$@.map \
-    -Wl,-z,noseparate-code,-z,norelro $(filter %.o,$^) $(filter %/libbearssl.a,$^) $(LIBC_LINK) -o $@
+    -Wl,-z,noseparate-code,-z,norelro,-z,common-page-size=16 $(filter %.o,$^) $(filter %/libbearssl.a,$^) $(LIBC_LINK) -o $@
 
 $(BUILD)/obj/static/libbearssl.a: $(call objects,static,$(BEARSSL_SOURCES))
 	$(call archive,gcc-ar)

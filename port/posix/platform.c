@@ -1,6 +1,5 @@
 #include <un/posix.h>
 
-#include <pthread.h>
 #include <sys/random.h>
 #include <time.h>
 
@@ -29,17 +28,15 @@ static bool entropy(void *context, void *buffer, size_t size)
     return getrandom(buffer, size, 0) == (ssize_t)size;
 }
 
-static un_platform platform = { now_ms, unix_time, entropy, NULL, NULL };
-
-static void probe_cpu(void)
-{
-    platform.sha256 = un_cpu_sha256();
-}
-
+/* Threads that come first together each store the same value. */
 const un_platform *un_posix_platform(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static un_platform platform = { now_ms, unix_time, entropy, NULL, NULL };
+    static bool probed;
 
-    pthread_once(&once, probe_cpu);
+    if (!__atomic_load_n(&probed, __ATOMIC_ACQUIRE)) {
+        __atomic_store_n(&platform.sha256, un_cpu_sha256(), __ATOMIC_RELAXED);
+        __atomic_store_n(&probed, true, __ATOMIC_RELEASE);
+    }
     return &platform;
 }

@@ -22,8 +22,8 @@ static const uint32_t round_constants[64] = {
 };
 
 /* The instructions keep the eight state words as (a, b, e, f) and (c, d, g, h), highest first. */
-__attribute__((target("sha,sse4.1"))) static void hash_blocks(uint32_t state[8],
-                                                              const uint8_t *data, size_t count)
+__attribute__((target("sha,sse4.1"), noinline)) static void
+hash_blocks(uint32_t state[8], const uint8_t *data, size_t count)
 {
     const __m128i big_endian = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
     __m128i *halves = (__m128i *)state;
