@@ -93,7 +93,10 @@ static void add_option(const cli_word *word)
 
 static void choose(const cli_action *action)
 {
-    if (given.action && (given.action != action || !strstr(action->operands, "..."))) {
+    if (given.action == action && !strstr(action->operands, "...")) {
+        cli_die(CLI_USAGE, "%s is given twice", action->selector);
+    }
+    if (given.action && given.action != action) {
         cli_die(CLI_USAGE, "%s and %s are two actions; give one at a time", given.action->selector,
                 action->selector);
     }
@@ -161,13 +164,15 @@ static void settle_action(void)
         }
         fallback = action->is_default || !*action->selector ? action : fallback;
     }
-    given.action = given.action ? given.action : fallback;
+    if (!given.action && fallback && (*fallback->operands || !cli_operand(0))) {
+        given.action = fallback;
+    }
     if (!given.action) {
         const char *name = cli_usage_name(given.command, NULL);
 
         if (cli_operand(0)) {
-            cli_die(CLI_USAGE, "'%s' has no action '%.*s'; see '%s --help'", name, QUOTED_MAX,
-                    cli_operand(0), name);
+            cli_die(CLI_USAGE, "'%s' has no action '%.*s%s'; see '%s --help'", name, QUOTED_MAX,
+                    cli_operand(0), cli_operand(1) ? " ..." : "", name);
         }
         cli_die(CLI_USAGE, "'%s' needs an action; see '%s --help'", name, name);
     }

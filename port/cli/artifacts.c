@@ -52,7 +52,7 @@ void cli_prepare_output_directory(void)
     } else if (path) {
         directory = -1;
     }
-    if (directory == -1 || faccessat(directory, ".", W_OK | X_OK, 0) != 0) {
+    if (directory == -1 || access(path ? path : ".", W_OK | X_OK) != 0) {
         cli_die(CLI_USAGE, "cannot save artifacts in %s: %s; name another directory with -o",
                 path ? path : "the current directory", strerror(errno));
     }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <un/resource.h>
 
 #include "cli/console.h"
 #include "cli/credentials.h"
@@ -94,8 +95,9 @@ static void describe_cause(const un_client *client, cli_failure *failure)
     }
 }
 
-static void advise(const un_error *error, const un_result *result, cli_failure *failure)
+static void advise(const un_client *client, const un_result *result, cli_failure *failure)
 {
+    const un_error *error = &client->error;
     bool ended = result && result->state > UN_JOB_RUNNING;
 
     for (size_t i = 0; i < CLI_COUNT(advice); i++) {
@@ -103,7 +105,8 @@ static void advise(const un_error *error, const un_result *result, cli_failure *
             APPEND(failure->advice, "%s ", advice[i].advice);
         }
     }
-    if (error->kind == UN_ERR_AUTH) {
+    /* After a challenge, it is the one-time code that was refused. */
+    if (error->kind == UN_ERR_AUTH && !(client->challenge && client->challenge->id[0])) {
         APPEND(failure->advice, "Check the keys from %s. ", cli_find_credentials(false)->origin);
     }
     if (!error->may_have_run || ended) {
@@ -165,7 +168,7 @@ void cli_explain(const un_client *client, const un_result *result, cli_failure *
         APPEND(failure->what, ": ");
         append_on_one_line(failure, result->error);
     }
-    advise(error, result, failure);
+    advise(client, result, failure);
 
     size_t size = strlen(failure->advice);
 

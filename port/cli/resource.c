@@ -53,6 +53,14 @@ int cli_await_record(un_err started, const cli_field *fields, const void *record
     return CLI_OK;
 }
 
+void cli_keep_id(const char *kind, const char *id)
+{
+    cli_flush();
+    if (cli_output_failure()) {
+        cli_warn("%s ID: %s", kind, id);
+    }
+}
+
 void cli_print_made(const char *done, const char *kind, const char *id)
 {
     if (cli_has(OPT_JSON)) {
@@ -61,10 +69,7 @@ void cli_print_made(const char *done, const char *kind, const char *id)
         cli_print_line("%s", done);
         cli_print_line("%s ID: %s", kind, id);
     }
-    cli_flush();
-    if (cli_output_failure()) {
-        cli_warn("%s ID: %s", kind, id);
-    }
+    cli_keep_id(kind, id);
 }
 
 void cli_fill_new_vault(const char *id, const un_variable *variables, size_t count)

@@ -7,6 +7,8 @@
 #include "cli/command.h"
 #include "cli/record.h"
 
+extern const cli_field cli_service_fields[];
+
 /* An action that makes one call with the id, and confirms it. */
 typedef struct {
     un_err (*call)(un_client *client, const char *id);
@@ -29,7 +31,10 @@ int cli_await_done(un_err started, const cli_action *action);
 /* Wait for a call that fills `record`, and show it. */
 int cli_await_record(un_err started, const cli_field *fields, const void *record);
 
-/* Say that something was made: `done`, then "KIND ID: ..." Its id is not lost with stdout. */
+/* After printing a new id: if stdout has failed, say "KIND ID: ..." on stderr. */
+void cli_keep_id(const char *kind, const char *id);
+
+/* Say that something was made: `done`, then "KIND ID: ...", and keep the id. */
 void cli_print_made(const char *done, const char *kind, const char *id);
 
 /* Write the vault of a service that was just made, even after a signal; or exit, naming it. */

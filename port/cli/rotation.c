@@ -16,7 +16,6 @@
 #include "cli/credentials.h"
 #include "cli/draft.h"
 #include "cli/failure.h"
-#include "cli/file.h"
 #include "cli/home.h"
 #include "cli/json_out.h"
 #include "cli/message.h"
@@ -51,10 +50,11 @@ static storing read_accounts(const char *path, const char *secret, struct stat *
         return ABSENT;
     }
 
-    ptrdiff_t size = fstat(fd, status) == 0 ? cli_read_all(fd, text, sizeof text) : -1;
+    /* Not cli_read_all, which gives up after a signal. */
+    ptrdiff_t size = fstat(fd, status) == 0 ? read(fd, text, CLI_ACCOUNTS_SIZE_MAX) : -1;
 
     close(fd);
-    if (size < 0 || size > CLI_ACCOUNTS_SIZE_MAX || memchr(text, '\0', (size_t)size)) {
+    if (size < 0 || size != status->st_size || memchr(text, '\0', (size_t)size)) {
         return ABSENT;
     }
     text[size] = '\0';
@@ -165,6 +165,9 @@ int cli_rotate_key(const cli_action *action)
 
     /* Scripts for the vendor's client take this first step as a success. */
     if (cli_settle_challenge(outcome) && !cli_has(OPT_OTP) && !cli_is_interactive()) {
+        if (cli_has(OPT_JSON)) {
+            show_secret(NULL, NULL);
+        }
         return CLI_OK;
     }
     return outcome == UN_OK ? store_everywhere(paths, old, secret.text)

@@ -91,8 +91,8 @@ un_sink cli_result_text_begin(const char *path, unsigned mode)
 {
     struct stat status;
 
-    result.path = path;
-    if (!path) {
+    result.path = path && strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0 ? path : NULL;
+    if (!result.path) {
         return cli_has(OPT_JSON) ? cli_spool_sink(&result.spool) : cli_text_sink();
     }
 
@@ -113,8 +113,10 @@ void cli_result_text_end(const char *member)
     if (result.path) {
         errno = result.file.failure;
         check_file(result.file.owns_directory ? cli_draft_commit(&result.file) : !errno);
-        cli_print_done("Saved", result.path);
-    } else if (cli_has(OPT_JSON)) {
+        if (member) {
+            cli_print_done("Saved", result.path);
+        }
+    } else if (member && cli_has(OPT_JSON)) {
         cli_json_open('{');
         cli_json_bytes_member(member, &result.spool, 0, result.spool.size);
         cli_json_close('}');

@@ -10,8 +10,8 @@
 un_sink cli_text_sink(void);
 
 /* A text that is a command's result. It goes to `path`, which is replaced only once the text is
- * whole; or with a NULL path to stdout, under --json as an object's one member. Begin exits if the
- * file cannot be written. */
+ * whole; or with a path of NULL or "-" to stdout, under --json as an object's one member. Begin
+ * exits if the file cannot be written. With a NULL member, the end prints nothing. */
 un_sink cli_result_text_begin(const char *path, unsigned mode);
 void cli_result_text_end(const char *member);
 

@@ -51,6 +51,10 @@ uint32_t cli_number(cli_option_id option, uint32_t min, uint32_t max, uint32_t f
 
 unsigned cli_choice(cli_option_id option, const char *choices)
 {
+    /* A value that is sent as text must be spelled as the server knows it. */
+    for (char *at = cli_value(option); at && *at; at++) {
+        *at = (char)tolower((unsigned char)*at);
+    }
     return cli_has(option) ? cli_parse_choice(flag_of(option), cli_value(option), choices) : 0;
 }
 

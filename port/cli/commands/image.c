@@ -48,12 +48,15 @@ static int await_image(un_err started, const cli_action *action, const un_image 
     cli_call(started);
     if (cli_has(OPT_JSON)) {
         cli_print_record(fields, image);
-        return CLI_OK;
+    } else {
+        if (action->data) {
+            cli_print_line("%s:", (const char *)action->data);
+        }
+        print_reply();
     }
     if (action->data) {
-        cli_print_line("%s:", (const char *)action->data);
+        cli_keep_id("Image", image->id);
     }
-    print_reply();
     return CLI_OK;
 }
 
@@ -106,10 +109,11 @@ static int spawn(const cli_action *action)
     (void)action;
     cli_call(un_image_spawn(tapped_client(), cli_operand(0), &spec, &service));
     if (cli_has(OPT_JSON)) {
-        cli_print_made("Service created", "Service", service.id);
+        cli_print_done("Service created", service.id);
     } else {
         print_reply();
     }
+    cli_keep_id("Service", service.id);
     return CLI_OK;
 }
 

@@ -109,8 +109,10 @@ static int buy_credit(const cli_action *action)
         cli_print_line("%s", url);
     }
     cli_flush();
-    if (isatty(STDOUT_FILENO) && fork() == 0) {
-        execlp("xdg-open", "xdg-open", url, (char *)NULL);
+    if (isatty(STDOUT_FILENO) && _Fork() == 0) {
+        char opener[] = "xdg-open";
+
+        execvp(opener, (char *[]){ opener, url, NULL });
         _exit(CLI_FAILED);
     }
     return CLI_OK;

@@ -83,6 +83,9 @@ static bool print_line(void *context)
     }
     printer.size = 0;
     cli_spool_clear(&printer.long_line);
+    if (cli_has(OPT_FOLLOW)) {
+        cli_flush(); /* to learn now that the reader has left: the next line may be hours away */
+    }
     return !cli_output_failure();
 }
 

@@ -15,7 +15,7 @@ enum {
     FIRST_LOG_S = 2
 };
 
-static const cli_field fields[] = {
+const cli_field cli_service_fields[] = {
     CLI_COLUMN("id", cli_as_text, un_service, id, "ID", "ID", 40),
     CLI_COLUMN("name", cli_as_text, un_service, name, "Name", "NAME", 20),
     CLI_COLUMN("state", cli_as_text, un_service, state, "Status", "STATUS", 11),
@@ -35,7 +35,7 @@ static const cli_field fields[] = {
 static int list_services(const cli_action *action)
 {
     un_service item;
-    cli_list list = { fields, &item, "No services found", 0 };
+    cli_list list = { cli_service_fields, &item, "No services found", 0 };
 
     (void)action;
     return cli_await_list(un_service_list(cli_client(), &item, cli_list_item, &list), &list);
@@ -46,8 +46,8 @@ static int show_service(const cli_action *action)
     un_service service;
 
     (void)action;
-    return cli_await_record(un_service_get(cli_client(), cli_operand(0), &service), fields,
-                            &service);
+    return cli_await_record(un_service_get(cli_client(), cli_operand(0), &service),
+                            cli_service_fields, &service);
 }
 
 static const char *const *take_domains(size_t *count)
