@@ -2,8 +2,8 @@
 #ifndef UN_PORT_H
 #define UN_PORT_H
 
-#include <bearssl.h>
 #include <stddef.h>
+#include <un/crypto.h>
 #include <un/error.h>
 
 UN_BEGIN_DECLS

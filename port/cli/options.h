@@ -31,6 +31,8 @@
     X(OPT_ASYNC, "async", 0, "", "Print the job's id and do not wait for it") \
     /* Sessions. */ \
     X(OPT_SHELL, "shell", 's', "SHELL", "The session's shell or REPL (default bash)") \
+    X(OPT_COMMAND, "command", 'c', "CMD", "Run this, with live output; may be repeated") \
+    X(OPT_SESSION_TTL, "ttl", 0, "SECONDS", "The session's lifetime; 0 is none (default 3600)") \
     X(OPT_TMUX, "tmux", 0, "", "Keep the session under tmux, to attach again") \
     X(OPT_SCREEN, "screen", 0, "", "The same under screen") \
     X(OPT_AUDIT, "audit", 0, "", "Record the session, and save that as artifacts") \
@@ -77,7 +79,7 @@ typedef enum {
 
 #define CLI_LAST_COMMON_OPTION OPT_VERSION
 
-#define CLI_REPEATABLE_OPTIONS CLI_INPUT_OPTIONS, CLI_ENV_OPTIONS
+#define CLI_REPEATABLE_OPTIONS CLI_INPUT_OPTIONS, CLI_ENV_OPTIONS, OPT_COMMAND
 
 /* Groups, for an action's list. */
 #define CLI_INPUT_OPTIONS OPT_FILE, OPT_FILE_PATH
