@@ -26,7 +26,7 @@ $(LWIP_TCP_IN): $(LWIP_READY)
 
 # $(eval $(call lwip_variant,NAME,OPTIONS)) lets a variant compile lwIP, given its lwipopts.h.
 define lwip_variant
-$(BUILD)/obj/$1/lwip/%.o: $(LWIP_TCP_IN) $2 $(BUILD)/obj/$1/bearssl.flags
+$(BUILD)/obj/$1/lwip/%.o: $(LWIP_TCP_IN) $2 $(BUILD)/obj/$1/own.flags
 	$$(Q)mkdir -p $$(@D)
 	$$(Q)$$($1_CC) $$(COMMON_FLAGS) $$($1_CFLAGS) $$($1_LWIP_FLAGS) -c \
 	    $$(if $$(filter core/tcp_in,$$*),$$<,$(LWIP_DIR)/src/$$*.c) -o $$@
@@ -51,8 +51,11 @@ BOARD_BEARSSL_SOURCES := $(filter-out $(addprefix bearssl/src/,aead/% rand/aesct
 
 # The start of the day, so that only the first build of a day compiles again.
 BUILD_DATE := $(shell echo $$(($(or $(SOURCE_DATE_EPOCH),$$(date +%s)) / 86400 * 86400)))
-BOARD_INCLUDES := -Iboards/common -I$(BUILD)/generated -isystem $(LWIP_DIR)/src/include
+BOARD_INCLUDES := -D_DEFAULT_SOURCE -Iboards/common -I$(BUILD)/generated \
+    -isystem $(LWIP_DIR)/src/include
 BOARD_FLAGS := --specs=picolibc.specs -Os -g
+# With GCC 12, these optimizations of -Os make the library and lwIP larger.
+SMALLER_FLAGS := -fno-thread-jumps -fno-expensive-optimizations -fno-move-loop-invariants
 BOARD_COMMON_SOURCES := $(filter-out boards/common/trust_%,$(wildcard boards/common/*.c))
 FIRMWARE_EXAMPLES := $(wildcard examples/firmware/*.c)
 FIRMWARE_PROGRAMS := $(wildcard tests/e2e/firmware/programs/*.c)
@@ -70,13 +73,15 @@ endef
 define board
 $1_CC := $($1_TOOLS)gcc
 $1_CFLAGS := $($1_CPU) $(BOARD_FLAGS) $(BOARD_INCLUDES)
-$1_OWN_FLAGS := -DUN_BUILD_TIME=$(BUILD_DATE)U
+$1_OWN_FLAGS := $(SMALLER_FLAGS) -DUN_BUILD_TIME=$(BUILD_DATE)U
+$1_LWIP_FLAGS := $(SMALLER_FLAGS)
 $1_BEARSSL_FLAGS := $(BEARSSL_DEFINES)
 $1_SOURCES := $(BOARD_COMMON_SOURCES) $(wildcard boards/$1/*.c)
 $(call variant,$1)
 $(call lwip_variant,$1,boards/common/lwipopts.h boards/common/arch/cc.h)
 
 $$(call objects,$1,$$($1_SOURCES) $(LWIP_PORT_SOURCES) $(FIRMWARE_PROGRAMS)): $(LWIP_READY)
+# Only the library is optimized as a whole, so that `make size` can still tell it from the rest.
 $(call objects,$1,$(CORE_SOURCES) $(LWIP_PORT_SOURCES)): FILE_FLAGS += -flto
 $(call objects,$1,$(wildcard boards/common/trust_*.c)): $(DEFAULT_ANCHORS)
 

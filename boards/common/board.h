@@ -42,6 +42,9 @@ struct pbuf *board_ethernet_receive(void);
 extern uint32_t stack_top[];
 void start(void) __attribute__((noreturn));
 
+/* Print a text and a number, in a kilobyte less flash than printf. */
+void print_number(const char *before, int number);
+
 /* Print the status and the most stack that was used, and halt. `main` ends here. */
 void stop(int status) __attribute__((noreturn));
 

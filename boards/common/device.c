@@ -38,7 +38,8 @@ static bool entropy(void *context, void *buffer, size_t size)
 static void require(bool present, const char *what)
 {
     if (!present) {
-        printf("this device has no %s\n", what);
+        fputs("this device has no ", stdout);
+        puts(what);
         stop(1);
     }
 }
@@ -53,11 +54,11 @@ static void join_network(void)
         network_poll(1);
     }
     if (!network_has_address()) {
-        printf("no address: DHCP has not answered\n");
+        puts("no address: DHCP has not answered");
     } else if (!network_time()) {
-        printf("no time: SNTP has not answered\n");
+        puts("no time: SNTP has not answered");
     } else if (network_time() < UN_BUILD_TIME) {
-        printf("the time is before the build date\n");
+        puts("the time is before the build date");
     }
 }
 
@@ -107,7 +108,9 @@ int device_report(void)
 {
     const un_error *error = &client.error;
 
-    printf("failed: cause %d, detail %d, status %d, may_have_run %d\n", error->cause, error->detail,
-           error->status, error->may_have_run);
+    print_number("failed: cause ", error->cause);
+    print_number(", detail ", error->detail);
+    print_number(", status ", error->status);
+    puts(error->may_have_run ? "; the job may have run" : "");
     return 1;
 }

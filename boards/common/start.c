@@ -1,5 +1,6 @@
 /* From reset to `main` and back, with standard output on the console. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "board.h"
@@ -39,6 +40,14 @@ void start(void)
     stop(main());
 }
 
+void print_number(const char *before, int number)
+{
+    char digits[sizeof "-2147483648"];
+
+    fputs(before, stdout);
+    fputs(itoa(number, digits, 10), stdout);
+}
+
 void stop(int status)
 {
     const uint32_t *word = stack_bottom;
@@ -46,8 +55,9 @@ void stop(int status)
     while (*word == STACK_PAINT) {
         word++;
     }
-    printf("stopped: status %d, peak stack %u bytes\n", status,
-           (unsigned)((uintptr_t)stack_top - (uintptr_t)word));
+    print_number("stopped: status ", status);
+    print_number(", peak stack ", (int)((uintptr_t)stack_top - (uintptr_t)word));
+    puts(" bytes");
     for (;;) {
         board_sleep();
     }

@@ -31,7 +31,8 @@ static int semihost(int operation, uintptr_t first, uintptr_t second, uintptr_t 
 __attribute__((used)) static void handle_fault(exception_frame *frame)
 {
     if (*frame->pc != SEMIHOSTING_TRAP) {
-        printf("fault at %p\n", (const void *)frame->pc);
+        print_number("fault at ", (int)frame->pc);
+        putchar('\n');
         stop(1);
     }
     frame->r0 = -1;

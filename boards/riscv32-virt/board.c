@@ -36,7 +36,7 @@ __asm__(".pushsection .reset, \"ax\"\n"
 
 __attribute__((used, aligned(4))) static void on_fault(void)
 {
-    printf("fault\n");
+    puts("fault");
     stop(1);
 }
 

@@ -30,9 +30,9 @@ int main(void)
         return device_report();
     }
     if (!un_succeeded(&result)) {
-        printf("the job exited with %d\n", (int)result.exit_code);
+        puts("the job failed");
         return 1;
     }
-    printf("fan %s\n", strcmp(text, "rising\n") == 0 ? "on" : "off");
+    puts(strcmp(text, "rising\n") == 0 ? "fan on" : "fan off");
     return 0;
 }

@@ -108,13 +108,15 @@ def test_exhausted_pbufs_before_a_job(connected, standin):
 
 
 def test_exhausted_pbufs_during_a_reply(connected, standin):
-    arrivals, hoarding = threading.Semaphore(0), threading.Event()
+    hoarding, sent_again, sequence_numbers = threading.Event(), threading.Event(), []
 
     def hold_back_until_hoarding(packet):
         if packet.payload:
             if not hoarding.is_set():
                 return None
-            arrivals.release()
+            if packet.body[4:8] in sequence_numbers:
+                sent_again.set()
+            sequence_numbers.append(packet.body[4:8])
         return packet
 
     connected.wire.tamper_down = hold_back_until_hoarding
@@ -122,8 +124,8 @@ def test_exhausted_pbufs_during_a_reply(connected, standin):
     standin.wait_until(lambda: standin.runs == 2)
     connected.order("hoard")
     hoarding.set()
-    assert arrivals.acquire(timeout=60)
-    connected.order("levels")  # takes long enough for the frame to be dropped, and then releases
+    assert sent_again.wait(60), "the guest took every segment"
+    connected.order("release")
     assert connected.outcome().printed(OUTPUT)
     assert_recovers(connected)
 

@@ -60,6 +60,18 @@ def test_a_modem_image_links_no_tls_and_no_lwip(board):
     assert (found("firmware"), found("modem")) == (prefixes, set())
 
 
+def test_the_socket_transport_calls_only_what_bsd_sockets_have(tmp_path):
+    compile_flags = ["-std=c99", "-D_POSIX_C_SOURCE=200809L", "-Werror=implicit", "-Iinclude",
+                     "-Iport", "-Isrc", f"-I{BUILT.parent}/include", "-fno-stack-protector"]
+    subprocess.run(["cc", *compile_flags, "-c", "port/posix/socket.c", "-o", tmp_path / "socket.o"],
+                   cwd=ROOT, check=True)
+    called = subprocess.check_output(["nm", "-uj", tmp_path / "socket.o"], text=True).split()
+    assert "connect" in called
+    assert {name for name in called if not name.startswith(("un_", "mem", "str", "_"))} <= {
+        "socket", "connect", "send", "recv", "readv", "poll", "close", "fcntl", "getsockopt",
+        "setsockopt", "htons"}
+
+
 def test_the_default_anchors_are_in_the_images():
     roots = EC_ROOTS + RSA_ROOTS
     assert [name for name in roots if holds_root("firmware", name)] == roots

@@ -18,7 +18,7 @@ UNTRUSTED = "the server's certificate is not signed by a trusted authority"
 def failure(cause):
     """What an image with no error texts prints."""
     names = re.findall(r"X\(UN_(?:CAUSE|WANT)_(\w+)", (ROOT / "include/un/error.h").read_text())
-    return f"failed: cause {names.index(cause)}, detail 0, status 0, may_have_run 0"
+    return f"failed: cause {names.index(cause)}, detail 0, status 0"
 
 
 @on_every_board

@@ -17,6 +17,7 @@ from .services import HOST
 from .wire import Wire
 
 MILLION = 10**6
+SMALL_RESULT = Canned(b"ok\n")
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,15 @@ def jobs(standin: Standin, server: Endpoint, image: str, chain: str,
         yield from traffic(guest.wire, f"{chain}: later job")
         probe.order("disconnect")
         yield instructions("reconnect", succeed(probe).connect_us, 50)
+        if with_targets:
+            standin.settings.canned = Canned(b"a line of output, 32 bytes long\n" * 2048)
+            yield Figure("64 KiB of output, instructions", succeed(probe).job_us * 1000)
+            standin.settings.canned = SMALL_RESULT
 
 
 def measure(standin: Standin) -> Iterator[Figure]:
     """Through Caddy, which resumes no session."""
-    standin.settings.canned = Canned(b"ok\n")
+    standin.settings.canned = SMALL_RESULT
     with front_ends.serve("caddy", standin.plain, standin.pki.leaf(host=HOST)) as server:
         yield from memory(standin, server, "firmware", "EC chain")
         yield from jobs(standin, server, "probe", "EC chain", with_targets=True)
