@@ -19,7 +19,7 @@ quoted() {
     printf '"%s"' "$2"
 }
 
-[ $# -eq 2 ] || [ $# -eq 3 ] || fail "usage: provision.sh build/boards/NAME OUTPUT.hex [ANCHORS.pem]"
+[ $# -eq 2 ] || [ $# -eq 3 ] || fail "usage: $0 build/boards/NAME OUTPUT.hex [ANCHORS.pem]"
 [ -f "$1/board.env" ] || fail "$1 is no built board; run make firmware"
 # shellcheck source=/dev/null
 . "$1/board.env"

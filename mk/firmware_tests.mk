@@ -69,6 +69,7 @@ run-test_lwip: $(BUILD)/lwip/test_lwip
 # What the boards share is checked as for the demo's board, and the port as under an RTOS.
 FIRMWARE_TIDY := $(call find,boards examples/firmware tests/lwip,*.c) $(LWIP_PORT_SOURCES)
 TIDY_SOURCES += $(FIRMWARE_TIDY)
+MYPY_SOURCES += tests/e2e/firmware
 $(patsubst %,$(BUILD)/lint/%.ok,$(FIRMWARE_TIDY) $(FIRMWARE_PROGRAMS)): $(LWIP_READY) \
     $(DEFAULT_ANCHORS)
 
