@@ -6,7 +6,6 @@ set -eu
 
 program=$1 limit=$2
 bytes=$(wc -c <"$program")
-size "$program"
 echo "$program: $bytes bytes, of at most $limit"
 
 if [ "$bytes" -gt "$limit" ]; then

@@ -12,7 +12,7 @@ C_FILES := $(C_HEADERS) $(call find,$(CODE_DIRS),*.c) $(call find,$(CODE_DIRS),*
 SHELL_SCRIPTS := .ci/run $(call find,$(CODE_DIRS),*.sh)
 
 TIDY_SOURCES += $(LIBRARY_SOURCES) $(CLI_SOURCES) $(wildcard examples/*.c examples/*.cpp) \
-    $(call find,tests/unit tests/e2e tests/bench mk,*.c)
+    $(call find,tests/unit tests/e2e tests/bench mk port/static,*.c)
 TIDY_FLAGS = $(INCLUDES) $(HOST_DEFINES) -Itests/unit $(if $(filter %.cpp,$<),-std=c++11,-std=c99)
 MYPY_SOURCES += $(wildcard tests/standin tests/bench tests/unit/support/*.py tests/e2e/support) \
     $(call find,src,*.py)

@@ -23,7 +23,7 @@ static void put_sized(const unsigned char *bytes, size_t size)
 
 int main(void)
 {
-    printf("#define ROOT_COUNT %d\nstatic const uint8_t packed[] = {\n", TAs_NUM);
+    printf("#define ROOT_COUNT %d\nstatic const uint8_t packed_roots[] = {\n", TAs_NUM);
     for (const br_x509_trust_anchor *root = TAs; root < TAs + TAs_NUM; root++) {
         unsigned char digest[br_sha256_SIZE];
         br_sha256_context hash;

@@ -44,6 +44,26 @@ static void erase_status(void)
     }
 }
 
+/* A table is made of short pieces, and musl's memcpy takes longer to start than to copy one. */
+static void copy(char *to, const char *from, size_t size)
+{
+    if (size > 64) {
+        memcpy(to, from, size);
+    } else if (size >= 8) {
+        for (size_t at = 0; at < size - 8; at += 8) {
+            memcpy(to + at, from + at, 8);
+        }
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
 bool cli_write(cli_stream stream, const void *data, size_t size)
 {
     console.position += size;
@@ -58,7 +78,7 @@ bool cli_write(cli_stream stream, const void *data, size_t size)
     if (console.size == 0 && size >= sizeof console.data / 2) {
         send_now(stream, data, size);
     } else {
-        memcpy(console.data + console.size, data, size);
+        copy(console.data + console.size, data, size);
         console.size += size;
     }
     console.mid_line[stream] = ((const char *)data)[size - 1] != '\n';

@@ -50,7 +50,7 @@ static uint8_t *take(uint8_t *at, uint8_t **bytes, size_t *size)
 
 static void unpack(br_x509_trust_anchor *roots)
 {
-    uint8_t *at = (uint8_t *)packed;
+    uint8_t *at = (uint8_t *)packed_roots;
 
     for (br_x509_trust_anchor *root = roots; root < roots + ROOT_COUNT; root++) {
         br_rsa_public_key *rsa = &root->pkey.key.rsa;

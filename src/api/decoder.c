@@ -14,7 +14,7 @@ static const un_field *find_field(const un_field *field, const char *key, size_t
     for (; field->name; field++) {
         size_t same = 0;
 
-        while (same < size && field->name[same] && field->name[same] == key[same]) {
+        while (same < size && field->name[same] == key[same] && key[same]) {
             same++;
         }
         if (same == size && !field->name[same]) {
@@ -29,14 +29,13 @@ un_cause un_route(un_client *client, const un_field *fields, const un_field **cu
 {
     const un_field *field = *current;
 
-    if (event->depth == 1 && event->kind == UN_JSON_KEY) {
+    if (--event->depth == 0 && event->kind == UN_JSON_KEY) {
         *current = find_field(fields, event->text, event->size);
         return UN_CAUSE_NONE;
     }
     if (!field) {
         return UN_CAUSE_NONE;
     }
-    event->depth--;
 
     un_cause cause =
         field->take(client, field, record ? (char *)record + field->offset : NULL, event);

@@ -7,6 +7,7 @@
 
 #include "codec/ascii.h"
 #include "codec/unescape.h"
+#include "codec/unescape_blocks.h"
 
 #define JSMN_STATIC
 #define JSMN_STRICT       /* or a number cut by the window reads as whole */
@@ -228,6 +229,26 @@ static un_cause open_string(scanner *scan)
     return UN_CAUSE_NONE;
 }
 
+#if UN_VECTORS
+/* Most strings of a long list are short and need no unescaping. False if this one may. */
+static bool take_plain_string(scanner *scan, char *quote, un_cause *cause)
+{
+    un_json_reader *reader = scan->reader;
+    char *text = scan->at + 1;
+    size_t size = (size_t)(quote - text);
+    bool key = reader->expected >= KEY;
+
+    if (reader->expected > KEY_OR_CLOSE || size > UN_JSON_HELD_MAX ||
+        un_skip_plain(text, scan->end) != quote) {
+        return false;
+    }
+    scan->at = quote + 1;
+    reader->expected = COLON; /* or, for a value, what emit makes it */
+    *cause = emit(scan, key ? UN_JSON_KEY : UN_JSON_STRING, text, size, !key);
+    return true;
+}
+#endif
+
 static un_cause read_token(scanner *scan, char *window, const jsmntok_t *token)
 {
     bool string = token->type == JSMN_STRING;
@@ -236,6 +257,11 @@ static un_cause read_token(scanner *scan, char *window, const jsmntok_t *token)
     if (cause) {
         return cause;
     }
+#if UN_VECTORS
+    if (string && take_plain_string(scan, window + token->end, &cause)) {
+        return cause;
+    }
+#endif
     if (string) {
         cause = open_string(scan);
         return cause ? cause : continue_string(scan);
