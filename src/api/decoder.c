@@ -61,9 +61,13 @@ static un_cause on_reply(void *context, un_json_event *event)
     if (reply->bare_list) {
         return endpoint->reply->take(client, endpoint->reply, client->call.record, event);
     }
-    return event->depth
-               ? un_route(client, endpoint->reply, &reply->field, client->call.record, event)
-               : UN_CAUSE_NONE;
+    reply->explained |= reply->field != NULL;
+    if (event->depth) {
+        return un_route(client, endpoint->reply, &reply->field, client->call.record, event);
+    }
+    /* A reading with no member that we know must not pass for an empty list or text. */
+    return event->last && !reply->explained && endpoint->method == UN_GET ? UN_CAUSE_REPLY_FIELD
+                                                                          : UN_CAUSE_NONE;
 }
 
 /* The raw text stands in as the message only until the body proves to have words of its own. */

@@ -13,7 +13,8 @@ static void expect(un_err started, const char *line, const char *body)
     CHECK(strncmp(request->text, line, strlen(line)) == 0 && request->text[strlen(line)] == ' ',
           "%s: %s", line, request->text);
     assert_string_equal(request->body, body);
-    client = SIM(SIM_OK("{\"id\":\"new\",\"exit_code\":0,\"secret\":\"s\"}"));
+    client = SIM(SIM_OK("{\"id\":\"new\",\"exit_code\":0,\"secret\":\"s\","
+                        "\"images\":[],\"trusted_keys\":[],\"log\":\"\"}"));
 }
 
 static bool go_on(void *context)
