@@ -87,7 +87,8 @@ struct un_shell_call {
 
     /* Private. */
     un_shell *shell;
-    const un_shell_handler *handler;
+    int (*run)(un_shell_call *call);
+    struct un_frame_writer *writer; /* while it runs */
     size_t size;
     uint8_t stage, exit_code;
     char arguments[UN_SHELL_ARGUMENTS_SIZE];
@@ -118,9 +119,8 @@ struct un_shell {
     un_shell_lane lanes[2]; /* the shell's own, and the call's */
     un_shell_handler *handlers;
     un_shell_call call;
-    struct un_frame_writer *writer; /* while a handler runs */
-    un_cause failure;               /* of the link */
-    size_t sent, seen;              /* while starting */
+    un_cause verdict;  /* of the first task that failed, in this call on the client */
+    size_t sent, seen; /* while starting */
     size_t cwd_size;
     uint32_t owed; /* bytes of output taken, and not yet credited */
     uint8_t phase;

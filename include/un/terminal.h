@@ -43,10 +43,12 @@ typedef struct {
     un_websocket_reader reader;
     un_timer silence;
     size_t out_at, out_end;
-    size_t unconfirmed; /* bytes typed since the last pong */
+    uint32_t unconfirmed; /* bytes typed since the last pong */
     uint32_t size_sent;
-    uint8_t announced; /* the state that the message being read names */
-    bool at_type, accepted, unflushed, ping_due, pinged;
+    bool accepted, unflushed, ping_due, pinged;
+    bool at_type, not_json; /* of the text message being read */
+    uint8_t type_size;
+    char type[10];
     char accept[29];
 } un_terminal;
 

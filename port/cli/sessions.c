@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/artifacts.h"
@@ -61,6 +62,28 @@ bool cli_wants_session_artifacts(void)
     return cli_has(OPT_ARTIFACTS) || cli_has(OPT_OUTPUT) || cli_has(OPT_AUDIT);
 }
 
+/* Ready-made, since a second signal exits from its handler. */
+static char reminder[UN_ID_SIZE + 80];
+
+static void remind(void)
+{
+    if (reminder[0] && write(STDERR_FILENO, reminder, strlen(reminder)) > 0) {
+        reminder[0] = '\0';
+    }
+}
+
+void cli_owe_session(const un_session *session)
+{
+    reminder[0] = '\0';
+    if (session) {
+        /* The library accepts no id that holds a control character. */
+        snprintf(reminder, sizeof reminder,
+                 "The session may still be running; end it with 'un session --kill %s'.\n",
+                 session->id);
+        cli_on_exit(remind);
+    }
+}
+
 int cli_end_session(const un_session *session, bool may_be_gone)
 {
     static cli_artifacts artifacts;
@@ -78,9 +101,8 @@ int cli_end_session(const un_session *session, bool may_be_gone)
     int status = gone ? CLI_OK : cli_report_failure(client, NULL);
 
     cli_settle_challenge(outcome);
-    if (!gone && may_be_gone && client->error.status != 404) {
-        cli_warn("The session may still be running; end it with 'un session --kill %s'.",
-                 session->id);
+    if (gone || client->error.status == 404) {
+        cli_owe_session(NULL);
     }
     cli_artifacts_note(&artifacts);
     return cli_artifacts_end(&artifacts) || !gone ? status : CLI_FAILED;

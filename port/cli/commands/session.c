@@ -4,6 +4,7 @@
 #include "cli/client.h"
 #include "cli/resource.h"
 #include "cli/sessions.h"
+#include "cli/shell/open.h"
 
 enum {
     BOOST_VCPU = 2,
@@ -84,11 +85,18 @@ static int execute(const cli_action *action)
 }
 
 static const cli_action actions[] = {
+    { "", "", "Open a new session; with -c, run commands in it", cli_open_session,
+      CLI_TAKES(OPT_COMMAND, OPT_TIMEOUT, CLI_ENV_OPTIONS, OPT_SHELL, OPT_TMUX, OPT_SCREEN,
+                OPT_AUDIT, OPT_SESSION_TTL, CLI_INPUT_OPTIONS, CLI_ARTIFACT_OPTIONS,
+                CLI_MACHINE_OPTIONS) },
+    { "--attach", "ID", "Join a session, by id or container name", cli_attach_session,
+      CLI_TAKES(CLI_ARTIFACT_OPTIONS, OPT_AUDIT) },
     { "--list", "", "List the active sessions", list_sessions, .letter = 'l' },
     { "--info", "ID", "Show a session", show_session },
     { "--kill", "ID", "End a session, by id or container name", kill_session,
       CLI_TAKES(CLI_ARTIFACT_OPTIONS, OPT_AUDIT, OPT_OTP) },
-    { "--execute", "ID CMD", "Run a command there, in a new shell", execute },
+    { "--execute", "ID CMD", "Run a command there, in a new shell", execute,
+      CLI_TAKES(OPT_TIMEOUT) },
     { "--freeze", "ID", "Pause a tmux or screen session",
       CLI_DOES(un_session_freeze, "Session frozen") },
     { "--unfreeze", "ID", "Resume it", CLI_DOES(un_session_unfreeze, "Session unfrozen") },
@@ -105,6 +113,7 @@ const cli_command cli_session_command = {
     "session",
     "Open and manage shell sessions",
     actions,
-    "un session --list\n"
+    "un session --tmux\n"
+    "un session -c 'cd /tmp/input' -c make -F Makefile\n"
     "un session --snapshot ID --snapshot-name before-upgrade\n",
 };

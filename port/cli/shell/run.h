@@ -2,7 +2,7 @@
 #ifndef CLI_SHELL_RUN_H
 #define CLI_SHELL_RUN_H
 
-#include <un/shell.h>
+#include "cli/shell/live.h"
 
 typedef struct {
     const char *const *commands;
@@ -15,13 +15,9 @@ typedef struct {
     bool (*recover)(const char *id);
 } cli_script;
 
-/* What `fd` gives, as it comes. Waiting for it never holds up the link. */
-un_source cli_live_input(int fd);
-
 /* Run the commands until one fails, and close the shell. Gives the status to exit with: the last
  * command's exit code, 124 after its timeout, 128 + N after signal N has stopped it, or that of
- * another failure. All but an exit code is explained on stderr, and leaves cli_client()->error set.
- */
+ * another failure. All but an exit code is explained on stderr. */
 int cli_run_script(const char *id, const cli_script *script);
 
 #endif

@@ -1,0 +1,60 @@
+#include "cli/shell/run.h"
+
+#include "cli/client.h"
+#include "cli/console.h"
+#include "cli/failure.h"
+#include "cli/message.h"
+
+enum {
+    TIMED_OUT = 124,
+    STOPPED = 130
+};
+
+static int status_of(const un_shell_task *task, uint32_t elapsed_ms, bool is_last)
+{
+    const un_client *client = cli_client();
+
+    if (cli_signal()) {
+        return CLI_SIGNALLED + cli_signal();
+    }
+    if (cli_output_failure()) {
+        return CLI_FAILED; /* cli_exit has the words */
+    }
+    /* Stopping it may have cost the shell, which is then the cause. */
+    if (task->outcome != UN_OK && task->exit_code == STOPPED && task->timeout_ms &&
+        elapsed_ms >= task->timeout_ms) {
+        cli_error("the command reached its time limit, and was stopped");
+        return TIMED_OUT;
+    }
+    /* `exit 3` is an exit code like any other, unless it takes a later command's shell away. */
+    if (task->outcome == UN_OK || (task->outcome == UN_ERR_SHELL &&
+                                   (task->exit_code > 0 || (task->exit_code == 0 && is_last)))) {
+        return task->exit_code;
+    }
+    return cli_report_failure(client, NULL);
+}
+
+int cli_run_script(const char *id, const cli_script *script)
+{
+    static un_shell shell;
+    un_client *client = cli_client();
+    un_shell_task task = script->task;
+    int status = CLI_OK;
+
+    for (bool may_recover = script->recover; cli_await(un_shell_open(client, id, &shell));
+         may_recover = false) {
+        if (!may_recover || !script->recover(id)) {
+            return cli_report_failure(client, NULL);
+        }
+    }
+    for (size_t i = 0; i < script->count && status == CLI_OK; i++) {
+        uint32_t started_ms = cli_now_ms();
+
+        task.text = script->commands[i];
+        cli_await_live(un_shell_run(&shell, &task));
+        task.input = (un_source){ 0 };
+        status = status_of(&task, cli_now_ms() - started_ms, i + 1 == script->count);
+    }
+    un_shell_close(&shell);
+    return status;
+}
