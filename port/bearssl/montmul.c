@@ -1,5 +1,5 @@
 /* BearSSL's Montgomery multiplication, on a 64-bit multiplier. It is most of the time of a
- * handshake, and BearSSL's own, in 31-bit words, takes three times as long. The host builds rename
+ * handshake, and BearSSL's own, in 31-bit words, takes nearly twice as long. The host builds rename
  * that one, and the tests compare the two. No branch or address depends on a value. */
 #include "bearssl/montmul.h"
 
@@ -28,7 +28,7 @@ void br_i31_montymul(uint32_t *d, const uint32_t *x, const uint32_t *y, const ui
     size_t words = (limbs + 1) / 2;
     struct {
         uint64_t y, m, sum;
-    } at[MAX_WORDS];
+    } storage[1 + MAX_WORDS], *at = storage + 1; /* at[-1] takes the zero that a round shifts out */
     uint64_t overflow = 0;
 
     if (words == 0 || words > MAX_WORDS) {
@@ -44,17 +44,19 @@ void br_i31_montymul(uint32_t *d, const uint32_t *x, const uint32_t *y, const ui
     uint64_t inverse = m0i * (2 + at[0].m * m0i);
 
     /* Each round divides by 2^62. With an odd count of limbs, that is 2^31 too much in all, so x
-     * is skewed by one limb. */
+     * is skewed by one limb. Both multipliers are scaled by 4, so that a product parts at bit 62
+     * without a slow double-word shift. `carry` stays below 2^63, and `total` below 2^64. */
     for (size_t i = 0; i < words; i++) {
-        uint64_t x_word = word_at(x, limbs, i, limbs % 2);
-        uint128 total = (uint128)x_word * at[0].y + at[0].sum;
-        uint64_t factor = (uint64_t)total * inverse & MASK_62;
-        uint64_t carry = (uint64_t)((total + (uint128)factor * at[0].m) >> 62);
+        uint64_t x_word = word_at(x, limbs, i, limbs % 2) << 2;
+        uint64_t factor = (x_word * at[0].y + (at[0].sum << 2)) * inverse;
+        uint64_t carry = 0;
 
-        for (size_t j = 1; j < words; j++) {
-            total = (uint128)x_word * at[j].y + (uint128)factor * at[j].m + (at[j].sum + carry);
-            at[j - 1].sum = (uint64_t)total & MASK_62;
-            carry = (uint64_t)(total >> 62);
+        for (size_t j = 0; j < words; j++) {
+            uint128 products = (uint128)x_word * at[j].y + (uint128)factor * at[j].m;
+            uint64_t total = ((uint64_t)products >> 2) + at[j].sum + carry;
+
+            (at + j - 1)->sum = total & MASK_62;
+            carry = (uint64_t)(products >> 64) + (total >> 62);
         }
         carry += overflow;
         at[words - 1].sum = carry & MASK_62;

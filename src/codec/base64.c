@@ -16,12 +16,11 @@ UN_VECTOR_FUNCTION void encode_block(char *out, const uint8_t *in)
     memcpy(&first, in, sizeof first);
     memcpy(&second, in + 6, sizeof second);
 
-    /* Three bytes to a lane, then six bits to a byte. */
-    un_u64x2 halves = { first, second };
-    un_u32x4 groups = (un_u32x4)((halves & 0xffffff) | halves >> 24 << 32);
-    un_i8x16 values = (un_i8x16)((groups >> 2 & 0x3f) | (groups << 12 & 0x3000) |
-                                 (groups >> 4 & 0xf00) | (groups << 10 & 0x3c0000) |
-                                 (groups >> 6 & 0x30000) | (groups << 8 & 0x3f000000));
+    /* Part each lane in two, three times over. */
+    un_u64x2 halves = { __builtin_bswap64(first), __builtin_bswap64(second) };
+    un_u32x4 groups = (un_u32x4)(halves >> 40 | (halves << 16 & 0xffffff00000000));
+    un_u16x8 twelves = (un_u16x8)(groups >> 12 | (groups << 16 & 0xfff0000));
+    un_i8x16 values = (un_i8x16)(twelves >> 6 | (twelves << 8 & 0x3f00));
     /* Each range of the alphabet adds its distance from the end of the one before. */
     un_i8x16 shift = 'A' + ((values > 25) & ('a' - 'Z' - 1)) + ((values > 51) & ('0' - 'z' - 1)) +
                      ((values > 61) & ('+' - '9' - 1)) + ((values > 62) & ('/' - '+' - 1));
