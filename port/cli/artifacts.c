@@ -18,7 +18,7 @@
 enum {
     STEM_MAX = 160,
     EXTENSION_MAX = 16,
-    NUMBER_MAX = 9999,
+    NUMBER_MAX = 1 << 30,
     REMEMBERED_MAX = 8192
 };
 
@@ -143,7 +143,8 @@ static bool may_replace(const char *file)
     return !S_ISDIR(status.st_mode);
 }
 
-/* As NAME.EXT, else NAME-1.EXT and so on. */
+/* As NAME.EXT, else NAME-1.EXT and so on. Thousands may share a name, so the number is found by
+ * doubling until one is vacant, and then bisecting. */
 static bool publish(cli_artifacts *artifacts, const char *name, char file[NAME_MAX + 1])
 {
     const char *extension = extension_of(name);
@@ -154,15 +155,23 @@ static bool publish(cli_artifacts *artifacts, const char *name, char file[NAME_M
         make_plain(suffix, artifacts->suffix);
     }
     stem_size = cli_utf8_size(name, stem_size < STEM_MAX ? stem_size : STEM_MAX);
-    for (unsigned number = 0; number <= NUMBER_MAX; number++) {
+    for (unsigned number = 0, taken = 0, vacant = 0; number <= NUMBER_MAX;) {
+        struct stat status;
+
         snprintf(file, NAME_MAX + 1, "%.*s%s%.64s%s%.0u%.*s", (int)stem_size, name,
                  *suffix ? "-" : "", suffix, number ? "-" : "", number, EXTENSION_MAX, extension);
-        if (cli_draft_publish(&artifacts->draft, file, number == 0 && may_replace(file))) {
+        if (number != vacant) {
+            bool exists = fstatat(directory, file, &status, AT_SYMLINK_NOFOLLOW) == 0;
+
+            *(exists ? &taken : &vacant) = number;
+        } else if (cli_draft_publish(&artifacts->draft, file, number == 0 && may_replace(file))) {
             return true;
-        }
-        if (errno != EEXIST) {
+        } else if (errno == EEXIST) {
+            taken = number;
+        } else {
             break;
         }
+        number = vacant > taken ? (taken + vacant + 1) / 2 : 2 * taken + 1;
     }
     return false;
 }

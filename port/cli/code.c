@@ -7,12 +7,13 @@
 #include "cli/message.h"
 #include "cli/text_file.h"
 
-/* Exits at the first bytes that are not UTF-8. True if it has lines, and all end in CRLF. */
+/* Exits at the first bytes that are not UTF-8. True if its first line ends in CRLF: that is an
+ * editor's doing, where a later one may be meant, as in a here-document. */
 static bool check_text(cli_input *input)
 {
     char piece[32768];
     unsigned lines = 0;
-    unsigned crlf_lines = 0;
+    bool crlf = false;
     char previous = 0;
 
     for (size_t offset = 0;;) {
@@ -20,15 +21,16 @@ static bool check_text(cli_input *input)
         size_t valid = cli_utf8_size(piece, got);
 
         if (got == 0) {
-            return lines && lines == crlf_lines;
+            return crlf;
         }
         if (valid == 0) {
             cli_die(CLI_USAGE, "%s, line %u: not valid UTF-8; save the source as UTF-8",
                     input->path, lines + 1);
         }
         for (size_t i = 0; i < valid; previous = piece[i++]) {
-            lines += piece[i] == '\n';
-            crlf_lines += piece[i] == '\n' && previous == '\r';
+            if (piece[i] == '\n' && lines++ == 0) {
+                crlf = previous == '\r';
+            }
         }
         offset += valid;
     }

@@ -74,6 +74,8 @@ bool cli_settle_challenge(un_err outcome)
 
     if (outcome == UN_OK && challenge.id[0] && cli_home_path(note_name)) {
         unlink(cli_home_path(note_name));
+    } else if (challenge.id[0]) {
+        cli_write_note(note_name, challenge.id); /* the right code may still answer it */
     }
     if (outcome != UN_ERR_CHALLENGE || !*id) {
         return false;
