@@ -21,7 +21,8 @@
     X(OPT_ENV, "env", 'e', "KEY=VALUE", "Set an environment variable; may be repeated") \
     X(OPT_ENV_FILE, "env-file", 0, "FILE", "Set the variables of a .env file") \
     X(OPT_FILE, "file", 'f', "FILE", "Send a file or a pipe to /tmp/input/; may be repeated") \
-    X(OPT_FILE_PATH, "file-path", 'F', "FILE", "The same, keeping the path as typed") \
+    X(OPT_FILE_PATH, "file-path", 'F', "PATH", "Send a file or a directory, keeping its path") \
+    X(OPT_EXCLUDE, "exclude", 0, "GLOB", "Leave this out of directories; may be repeated") \
     X(OPT_ARTIFACTS, "artifacts", 'a', "", "Save the compiled program and /tmp/artifacts/") \
     X(OPT_OUTPUT, "output", 'o', "DIR", "Save them in DIR, replacing files there") \
     X(OPT_NETWORK, "network", 'n', "MODE", "zerotrust (no network) or semitrusted") \
@@ -29,6 +30,14 @@
     X(OPT_OS, "os", 0, "OS", "linux or freebsd") \
     X(OPT_TTL, "ttl", 't', "SECONDS", "The time limit, 1 to 900 (default 60)") \
     X(OPT_ASYNC, "async", 0, "", "Print the job's id and do not wait for it") \
+    /* Batches and sandboxes. */ \
+    X(OPT_JOBS, "jobs", 'j', "N", "Run N at once, to 32 (default: the key's limit)") \
+    X(OPT_FAIL_FAST, "fail-fast", 0, "", "Start nothing more after a failure") \
+    X(OPT_JUNIT, "junit", 0, "FILE", "Write a JUnit XML report") \
+    X(OPT_AGENT, "agent", 0, "CMD", "The command that chat runs") \
+    X(OPT_REPO, "repo", 0, "URL", "Clone this git repository") \
+    X(OPT_WAIT, "wait", 0, "", "Return once the sandbox is ready") \
+    X(OPT_INTERACTIVE, "interactive", 'i', "", "Pass stdin on, and show output as it comes") \
     /* Sessions. */ \
     X(OPT_SHELL, "shell", 's', "SHELL", "The session's shell or REPL (default bash)") \
     X(OPT_COMMAND, "command", 'c', "CMD", "Run this, with live output; may be repeated") \
@@ -82,7 +91,7 @@ typedef enum {
 #define CLI_REPEATABLE_OPTIONS CLI_INPUT_OPTIONS, CLI_ENV_OPTIONS, OPT_COMMAND
 
 /* Groups, for an action's list. */
-#define CLI_INPUT_OPTIONS OPT_FILE, OPT_FILE_PATH
+#define CLI_INPUT_OPTIONS OPT_FILE, OPT_FILE_PATH, OPT_EXCLUDE
 #define CLI_ENV_OPTIONS OPT_ENV, OPT_ENV_FILE
 #define CLI_ARTIFACT_OPTIONS OPT_ARTIFACTS, OPT_OUTPUT
 #define CLI_MACHINE_OPTIONS OPT_NETWORK, OPT_VCPU, OPT_OS

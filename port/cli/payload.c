@@ -5,76 +5,17 @@
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/dotenv.h"
-#include "cli/file.h"
-#include "cli/input.h"
 #include "cli/message.h"
 
 enum {
-    FILES_MAX = 1000,
     VARIABLES_MAX = 256,
-    ENV_TEXT_MAX = 262144,
-    GIB_SHIFT = 30,
-    TOTAL_GIB_MAX = 4
+    ENV_TEXT_MAX = 262144
 };
-
-static struct {
-    size_t count;
-    uint64_t total_size;
-    un_file items[FILES_MAX];
-    cli_input inputs[FILES_MAX];
-} files;
 
 static struct {
     size_t count;
     un_variable items[VARIABLES_MAX];
 } variables;
-
-static void add_file(const char *path, const char *name)
-{
-    for (size_t i = 0; i < files.count; i++) {
-        if (strcmp(files.items[i].name, name) != 0) {
-            continue;
-        }
-        if (strcmp(files.inputs[i].path, path) == 0) {
-            return;
-        }
-        cli_die(CLI_USAGE,
-                "%s and %s would both arrive as %s; send them with -F to keep their paths",
-                files.inputs[i].path, path, name);
-    }
-    if (files.count == FILES_MAX) {
-        cli_die(CLI_USAGE, "too many input files; the limit is %d", FILES_MAX);
-    }
-    if (name[cli_utf8_size(name, strlen(name))]) {
-        cli_die(CLI_USAGE, "the name of %s is not UTF-8; rename the file", path);
-    }
-
-    cli_input *input = &files.inputs[files.count];
-
-    cli_input_open(input, path);
-    files.items[files.count++] = (un_file){ name, cli_input_source(input) };
-    files.total_size += input->size;
-    if (files.total_size > (uint64_t)TOTAL_GIB_MAX << GIB_SHIFT) {
-        cli_die(CLI_USAGE, "the input files exceed %d GiB in all, the limit", TOTAL_GIB_MAX);
-    }
-}
-
-const un_file *cli_files(size_t *count)
-{
-    const char *path = NULL;
-
-    for (size_t at = 0; (path = cli_next_value(OPT_FILE, &at)) != NULL;) {
-        add_file(path, strcmp(path, "-") == 0 ? "stdin" : cli_base_name(path));
-    }
-    for (size_t at = 0; (path = cli_next_value(OPT_FILE_PATH, &at)) != NULL;) {
-        add_file(path, path);
-    }
-    if (files.total_size > (uint64_t)1 << GIB_SHIFT) {
-        cli_confirm("Upload %u MiB?", (unsigned)(files.total_size >> 20));
-    }
-    *count = files.count;
-    return files.items;
-}
 
 static void set_variable(un_variable variable)
 {
@@ -141,6 +82,33 @@ const un_variable *cli_variables(size_t *count)
     return variables.items;
 }
 
+static const un_variable *checked_for_vault(size_t *count)
+{
+    *count = variables.count;
+    for (size_t i = 0; i < *count; i++) {
+        if (strpbrk(variables.items[i].value, "\r\n")) {
+            cli_die(CLI_USAGE,
+                    "the value of %s has a line break, which a vault cannot hold; encode it, "
+                    "as with base64",
+                    variables.items[i].name);
+        }
+    }
+    if (!un_vault_can_hold(variables.items, *count)) {
+        cli_die(CLI_USAGE, *count ? "the variables exceed 65536 bytes, the limit for a vault"
+                                  : "there are no variables, and a vault cannot be empty");
+    }
+    return variables.items;
+}
+
+const un_variable *cli_vault_variables_with(un_variable extra, size_t *count)
+{
+    cli_variables(count);
+    if (extra.value) {
+        set_variable(extra);
+    }
+    return variables.count ? checked_for_vault(count) : NULL;
+}
+
 const un_variable *cli_vault_variables(bool or_stdin, size_t *count)
 {
     cli_exclusive(OPT_ENV_FILE, OPT_ENV);
@@ -154,22 +122,8 @@ const un_variable *cli_vault_variables(bool or_stdin, size_t *count)
         }
         add_env_file("-");
     }
-
-    const un_variable *items = cli_variables(count);
-
-    for (size_t i = 0; i < *count; i++) {
-        if (strpbrk(items[i].value, "\r\n")) {
-            cli_die(CLI_USAGE,
-                    "the value of %s has a line break, which a vault cannot hold; encode it, "
-                    "as with base64",
-                    items[i].name);
-        }
-    }
-    if (!un_vault_can_hold(items, *count)) {
-        cli_die(CLI_USAGE, *count ? "the variables exceed 65536 bytes, the limit for a vault"
-                                  : "there are no variables, and a vault cannot be empty");
-    }
-    return items;
+    cli_variables(count);
+    return checked_for_vault(count);
 }
 
 un_ports cli_ports(void)

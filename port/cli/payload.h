@@ -14,6 +14,9 @@ const un_variable *cli_variables(size_t *count);
  */
 const un_variable *cli_vault_variables(bool or_stdin, size_t *count);
 
+/* Those of cli_variables, and `extra` if it has a value, for a vault. NULL if there are none. */
+const un_variable *cli_vault_variables_with(un_variable extra, size_t *count);
+
 un_ports cli_ports(void);
 
 un_network cli_network(void);
