@@ -95,6 +95,9 @@ un_progress un_call_progress(const un_client *client);
 /* The server of the current or last call. */
 const un_server *un_current_server(const un_client *client);
 
+/* The Date of the last reply as Unix time, or 0. */
+uint32_t un_server_time(const un_client *client);
+
 /* Run a call to its end, as in un_wait(&client, un_execute(&client, &job, &result)). */
 un_err un_wait(un_client *client, un_err started);
 

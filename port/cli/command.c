@@ -8,12 +8,22 @@ const cli_option cli_options[OPT_COUNT] = { CLI_OPTIONS(OPTION_ROW) };
 
 extern const cli_command cli_run_command, cli_session_command, cli_service_command,
     cli_snapshot_command, cli_image_command, cli_jobs_command, cli_languages_command,
-    cli_key_command, cli_paas_command, cli_batch_command, cli_sandbox_command;
+    cli_key_command, cli_paas_command, cli_batch_command, cli_sandbox_command, cli_doctor_command;
 
 const cli_command *const cli_commands[] = {
-    &cli_run_command,       &cli_batch_command,    &cli_sandbox_command, &cli_session_command,
-    &cli_service_command,   &cli_snapshot_command, &cli_image_command,   &cli_jobs_command,
-    &cli_languages_command, &cli_key_command,      &cli_paas_command,    NULL,
+    &cli_run_command,
+    &cli_batch_command,
+    &cli_sandbox_command,
+    &cli_session_command,
+    &cli_service_command,
+    &cli_snapshot_command,
+    &cli_image_command,
+    &cli_jobs_command,
+    &cli_languages_command,
+    &cli_key_command,
+    &cli_paas_command,
+    &cli_doctor_command,
+    NULL,
 };
 
 bool cli_action_takes(const cli_action *action, cli_option_id option)

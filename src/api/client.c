@@ -269,6 +269,11 @@ un_progress un_call_progress(const un_client *client)
     return progress;
 }
 
+uint32_t un_server_time(const un_client *client)
+{
+    return client->attempt.is_signed ? client->attempt.as.reply.http.date : 0;
+}
+
 un_err un_wait(un_client *client, un_err started)
 {
     un_err result = started;

@@ -47,37 +47,35 @@ TEST(both_formats_read_the_same_in_pieces_of_any_size)
 {
     static const struct {
         const char *events, *printed, *failure;
-    } rows
-        [] = {
-            { "data: {\"type\":\"start\"}\r\n\r\n: ping\ndata: "
-              "{\"delta\":\"h\\u00e9\",\"type\":\"text-delta\"}\n\n"
-              "data: {\"type\":\"reasoning-delta\",\"delta\":\"no\"}\n"
-              "data: {\"type\":\"tool-input-start\",\"toolName\":\"no\"}\n"
-              "data: "
-              "{\"type\":\"tool-input-available\",\"toolName\":\"b\\u001b\",\"input\":{\"type\":"
-              "\"error\"}}\n"
-              "data: {\"type\":\"finish-step\"}\ndata: {\"type\":\"finish\"}\ndata: [DONE]",
-              "h\u00e9\n[tool] b\\x1b\n", "" },
-            { "a banner {\n" MESSAGE(
-                  SAID("one") "," USED(
-                      "Read") "," USED("Bash")) "{\"type\":\"user\",\"message\":{\"content\":"
-                                                "[" SAID("no") "]}}\n" MESSAGE(SAID("two")) SUCCESS,
-              "one\n[tool] Read\n[tool] Bash\ntwo\n", "" },
-            { DELTA("o", "null") DELTA("no", "\"t1\"") DELTA("ne", "null") MESSAGE(SAID("one"))
-                  MESSAGE(USED("Write")) MESSAGE(SAID("unstreamed")) SUCCESS,
-              "one\n[tool] Write\nunstreamed\n", "" },
-            { "{\"type\":\"finish\"}", "", "" },
-            { "{\"type\":\"finish-step\"}\n", "", "ended before" },
-            { "{\"type\":\"error\",\"errorText\":\"why\"}\n{\"type\":\"finish\"}\n", "",
-              "failed: why" },
-            { "{\"type\":\"abort\"}\n", "", "failed: abort" },
-            { "{\"type\":\"finish\",\"finishReason\":\"error\"}\n", "", "failed: error" },
-            { "{\"type\":\"result\",\"subtype\":\"success\",\"is_error\":true,\"result\":\"bad "
-              "key\"}\n",
-              "", "bad key" },
-            { "{\"type\":\"result\",\"subtype\":\"error_max_turns\",\"errors\":[]}\n", "",
-              "error_max_turns" },
-        };
+    } rows[] = {
+        { "data: {\"type\":\"start\"}\r\n\r\n: ping\ndata: "
+          "{\"delta\":\"h\\u00e9\",\"type\":\"text-delta\"}\n\n"
+          "data: {\"type\":\"reasoning-delta\",\"delta\":\"no\"}\n"
+          "data: {\"type\":\"tool-input-start\",\"toolName\":\"no\"}\n"
+          "data: "
+          "{\"type\":\"tool-input-available\",\"toolName\":\"b\\u001b\",\"input\":{\"type\":"
+          "\"error\"}}\n"
+          "data: {\"type\":\"finish-step\"}\ndata: {\"type\":\"finish\"}\ndata: [DONE]",
+          "h\u00e9\n[tool] b\\x1b\n", "" },
+        { "a banner {\n" MESSAGE(SAID("one") "," USED("Read") "," USED(
+              "Bash")) "{\"type\":\"user\",\"message\":{\"content\":"
+                       "[" SAID("no") "]}}\n" MESSAGE(SAID("two")) SUCCESS,
+          "one\n[tool] Read\n[tool] Bash\ntwo\n", "" },
+        { DELTA("o", "null") DELTA("no", "\"t1\"") DELTA("ne", "null") MESSAGE(SAID("one"))
+              MESSAGE(USED("Write")) MESSAGE(SAID("unstreamed")) SUCCESS,
+          "one\n[tool] Write\nunstreamed\n", "" },
+        { "{\"type\":\"finish\"}", "", "" },
+        { "{\"type\":\"finish-step\"}\n", "", "ended before" },
+        { "{\"type\":\"error\",\"errorText\":\"why\"}\n{\"type\":\"finish\"}\n", "",
+          "failed: why" },
+        { "{\"type\":\"abort\"}\n", "", "failed: abort" },
+        { "{\"type\":\"finish\",\"finishReason\":\"error\"}\n", "", "failed: error" },
+        { "{\"type\":\"result\",\"subtype\":\"success\",\"is_error\":true,\"result\":\"bad "
+          "key\"}\n",
+          "", "bad key" },
+        { "{\"type\":\"result\",\"subtype\":\"error_max_turns\",\"errors\":[]}\n", "",
+          "error_max_turns" },
+    };
 
     for (size_t i = 0; i < UN_COUNT(rows); i++) {
         for (size_t piece = 1; piece <= strlen(rows[i].events); piece++) {

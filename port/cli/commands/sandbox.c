@@ -89,6 +89,7 @@ static int create(const cli_action *action)
     } else {
         cli_print_line("%s", service.id);
     }
+    cli_keep_id("Sandbox", service.id);
     cli_note("The sandbox lasts until it is removed: un sandbox rm %s", service.id);
     cli_flush();
     if (variables) {
