@@ -19,6 +19,8 @@ $(FUZZING)/libun.a: $(call objects,fuzzing,$(LIBRARY_SOURCES) $(CLI_SOURCES) tes
     $(HOST_BEARSSL) $(SOURCE_LIST)
 	$(archive)
 
+$(FUZZING)/port/posix/roots_builtin.o: $(PACKED_ROOTS)
+
 $(FUZZ_NAMES:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(FUZZING)/tests/fuzz/fuzz_%.o $(FUZZING)/libun.a
 	$(Q)mkdir -p $(@D)
 	$(Q)$(fuzzing_CC) -fsanitize=fuzzer $(SANITIZERS) -Wl,--gc-sections $^ -o $@
