@@ -4,6 +4,8 @@
 # make demo       run an example against a local stand-in for the service
 # make standin    keep the stand-in running, with its settings in build/standin.env
 # make bench      speed and memory, beside curl
+# make install    under PREFIX (/usr/local) and DESTDIR; uninstall undoes it
+# make dist       the .deb, tarballs and OCI images, in build/dist
 # make clean      remove what was built; distclean also removes the fetched sources
 #
 # V=1 shows the commands. BEARSSL_DIR, JSMN_DIR, LWIP_DIR and MUSL_DIR name your own copies.
@@ -32,6 +34,7 @@ find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -type f -name '$2'
 
 all:
 
+include mk/embed/sources.mk
 BASE_FRAGMENTS := $(patsubst %,mk/%.mk,dependencies compile host static test lint)
 include $(BASE_FRAGMENTS) $(filter-out $(BASE_FRAGMENTS),$(sort $(wildcard mk/*.mk)))
 

@@ -1,8 +1,8 @@
 # What every target shares: source lists, warnings, and the rules of a build variant.
 
-CORE_SOURCES := $(sort $(wildcard src/*/*.c))
+CORE_SOURCES := $(sort $(wildcard $(UN_CORE_FILES)))
 BEARSSL_SOURCES := $(patsubst $(BEARSSL_DIR)/%,bearssl/%, \
-    $(sort $(wildcard $(BEARSSL_DIR)/src/*.c $(BEARSSL_DIR)/src/*/*.c)))
+    $(sort $(wildcard $(addprefix $(BEARSSL_DIR)/,$(UN_BEARSSL_FILES)))))
 
 INCLUDES := -Iinclude -Isrc -isystem $(BEARSSL_DIR)/inc -isystem $(JSMN_DIR)
 WERROR ?= -Werror

@@ -1,6 +1,7 @@
 # Debian packages, and the sources of BearSSL, jsmn, lwIP and musl.
 
-DEPS := $(BUILD)/deps
+# The source tarball carries them in deps/.
+DEPS := $(or $(wildcard deps),$(BUILD)/deps)
 BEARSSL_DIR ?= $(DEPS)/bearssl
 JSMN_DIR ?= $(DEPS)/jsmn
 LWIP_DIR ?= $(DEPS)/lwip
@@ -11,8 +12,8 @@ fetched = $(filter $(DEPS)/%,$1)
 # Empty means the system's musl-gcc, which needs no apt but makes `un` about 20 KB larger.
 MUSL_DIR ?= $(if $(call fetched,$(BEARSSL_DIR) $(JSMN_DIR)),$(DEPS)/musl)
 
-BEARSSL_VERSION ?= $(if $(call fetched,$(BEARSSL_DIR)),0.6,custom)
-JSMN_VERSION ?= $(if $(call fetched,$(JSMN_DIR)),1.1.0,custom)
+BEARSSL_VERSION ?= $(if $(call fetched,$(BEARSSL_DIR)),$(UN_BEARSSL_RELEASE),custom)
+JSMN_VERSION ?= $(if $(call fetched,$(JSMN_DIR)),$(UN_JSMN_RELEASE),custom)
 LWIP_VERSION ?= $(if $(call fetched,$(LWIP_DIR)),2.1.3,custom)
 MUSL_VERSION ?= 1.2.3
 

@@ -2,15 +2,14 @@
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
-MOZILLA_ROOTS_DIR ?= /usr/share/ca-certificates/mozilla
+MOZILLA_ROOTS_DIR ?= $(or $(wildcard deps/mozilla),/usr/share/ca-certificates/mozilla)
 
-LIBRARY_SOURCES := $(CORE_SOURCES) $(call find,port/posix port/bearssl,*.c)
+LIBRARY_SOURCES := $(CORE_SOURCES) $(sort $(wildcard $(UN_POSIX_FILES)))
 CLI_SOURCES := $(call find,port/cli,*.c)
 
 HOST_DEFINES := -D_GNU_SOURCE -Iport -I$(BUILD)/generated \
     -DUN_BEARSSL_VERSION=\"$(BEARSSL_VERSION)\" -DUN_JSMN_VERSION=\"$(JSMN_VERSION)\"
-# Time and entropy come from the platform, so BearSSL's own sources of them are left out.
-BEARSSL_DEFINES := -DBR_USE_UNIX_TIME=0 -DBR_USE_URANDOM=0 -DBR_RDRAND=0
+BEARSSL_DEFINES := $(UN_BEARSSL_DEFINES)
 
 host_CC = $(CC)
 host_CFLAGS = -fPIC $(CPPFLAGS) $(CFLAGS)
@@ -19,9 +18,9 @@ host_BEARSSL_FLAGS = $(BEARSSL_DEFINES) -g0
 $(eval $(call variant,host))
 
 # port/bearssl/montmul.c takes this function's place.
-RENAME_MONTYMUL := -Dbr_i31_montymul=br_i31_montymul_portable
+RENAME_MONTYMUL := $(UN_MONTYMUL_RENAME)
 host_TUNING = $(RENAME_MONTYMUL)
-$(foreach name,host static,$(call objects,$(name),bearssl/src/int/i31_montmul.c)): \
+$(foreach name,host static,$(call objects,$(name),bearssl/$(UN_MONTYMUL_FILE))): \
     FILE_FLAGS += $(RENAME_MONTYMUL)
 
 HOST_BEARSSL := $(call objects,host,$(BEARSSL_SOURCES))

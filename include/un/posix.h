@@ -34,10 +34,10 @@ const char *un_url_parse(un_url *url, const char *text);
 typedef struct {
     un_transport transport;
     un_url url; /* of the proxy; the host is empty if its URL was refused */
+    const char *no_proxy;
 
     /* Private. */
     un_transport *under;
-    const char *no_proxy;
     uint8_t phase;
     bool line_is_empty;
     uint16_t status;
