@@ -28,7 +28,7 @@ class Listener:
 
     def drop_connections(self) -> None:
         for connection in self._http.connections:
-            if connection.transport:
+            if connection.transport and not connection.transport.is_closing():
                 connection.transport.abort()
 
     def close(self) -> None:
