@@ -6,6 +6,6 @@
 #pragma GCC system_header
 #endif
 
-#include <bearssl.h>
+#include "bearssl.h"
 
 #endif
