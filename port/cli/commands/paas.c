@@ -8,6 +8,7 @@
 #include "cli/client.h"
 #include "cli/console.h"
 #include "cli/failure.h"
+#include "cli/held.h"
 #include "cli/home.h"
 #include "cli/json_out.h"
 #include "cli/text_out.h"
@@ -25,36 +26,8 @@ static struct {
     const char *source;
     bool labelled;
     un_sink out;
-    size_t size;
-    cli_spool long_line;
-    char text[16384];
+    cli_held text;
 } printer;
-
-static bool hold_text(void *context, const void *data, size_t size)
-{
-    (void)context;
-    if (printer.long_line.size || size > sizeof printer.text - printer.size) {
-        cli_spool_write(&printer.long_line, printer.text, printer.size);
-        printer.size = 0;
-        return cli_spool_write(&printer.long_line, data, size);
-    }
-    memcpy(printer.text + printer.size, data, size);
-    printer.size += size;
-    return true;
-}
-
-static bool add_to_json(void *context, const void *data, size_t size)
-{
-    (void)context;
-    cli_json_add_to_string(data, size);
-    return true;
-}
-
-static void play_text(un_sink sink)
-{
-    sink.write(sink.context, printer.text, printer.size);
-    cli_spool_play(&printer.long_line, 0, printer.long_line.size, sink);
-}
 
 static bool print_line(void *context)
 {
@@ -67,9 +40,7 @@ static bool print_line(void *context)
         cli_json_open('{');
         cli_json_text_member("source", *source ? source : printer.source);
         cli_json_key("line");
-        cli_json_begin_string();
-        play_text((un_sink){ add_to_json, NULL });
-        cli_json_end_string();
+        cli_held_json(&printer.text);
         cli_json_close('}');
     } else {
         if (printer.labelled && *source) {
@@ -78,11 +49,10 @@ static bool print_line(void *context)
             cli_put_safe(CLI_STDOUT, source, strlen(source));
             cli_pad(start, SOURCE_WIDTH);
         }
-        play_text(printer.out);
+        cli_held_play(&printer.text, printer.out);
         printer.out.write(printer.out.context, "\n", 1);
     }
-    printer.size = 0;
-    cli_spool_clear(&printer.long_line);
+    cli_held_clear(&printer.text);
     if (cli_has(OPT_FOLLOW)) {
         cli_flush(); /* to learn now that the reader has left: the next line may be hours away */
     }
@@ -141,7 +111,7 @@ static int show_logs(const cli_action *action)
     (void)action;
     cli_exclusive(OPT_FOLLOW, OPT_LINES);
     cli_choice(OPT_LEVEL, "debug|info|notice|warning|err|crit|alert|emerg");
-    printer.lines = (un_log_lines){ .text = { hold_text, NULL }, .done = print_line };
+    printer.lines = (un_log_lines){ .text = { cli_hold, &printer.text }, .done = print_line };
     printer.source = query.source;
     printer.labelled = follow || strcmp(query.source, "all") == 0;
     printer.out = cli_text_sink();
