@@ -52,7 +52,7 @@ def test_a_file_runs(un, standin, name, code, language):
     ("--shell perl", {"language": "perl", "code": "a.py"}),
     ("--file d/in", {"input_files": [{"filename": "in", "content": "aGk="}]}),
     ("-F d/in", {"input_files": [{"filename": "d/in", "content": "aGk="}]}),
-    ("--file-path d/in", {"input_files": [{"filename": "d/in", "content": "aGk="}]}),
+    ("--file-path ./d/in", {"input_files": [{"filename": "d/in", "content": "aGk="}]}),
 ])
 def test_options_stand_before_or_after_the_file(un, standin, arguments, members):
     standin.settings.canned = Canned()
