@@ -76,6 +76,18 @@ static char *read_quoted_value(cli_dotenv *reader)
     return value;
 }
 
+static bool starts_with_curly_quote(const char *text)
+{
+    return strncmp(text, "\u2018", 3) == 0 || strncmp(text, "\u201c", 3) == 0;
+}
+
+bool cli_dotenv_needs_quotes(const char *value)
+{
+    return *value &&
+           (strchr(" \t\"'", *value) || strchr(blanks, value[strlen(value) - 1]) ||
+            strstr(value, " #") || strstr(value, "\t#") || starts_with_curly_quote(value));
+}
+
 /* Past blank lines and comments. False at the end. */
 static bool find_assignment(cli_dotenv *reader)
 {
@@ -107,8 +119,7 @@ bool cli_dotenv_next(cli_dotenv *reader, un_variable *variable)
         return refuse(reader, "expected NAME=VALUE, with a NAME of letters, digits and _");
     }
     reader->at = equals + 1 + strspn(equals + 1, blanks);
-    if (strncmp(reader->at, "\xe2\x80", 2) == 0 && reader->at[2] &&
-        strchr("\x98\x9c", reader->at[2])) {
+    if (starts_with_curly_quote(reader->at)) {
         return refuse(reader, "the value starts with a curly quote; put it in straight quotes");
     }
 

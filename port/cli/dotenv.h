@@ -19,4 +19,7 @@ bool cli_dotenv_next(cli_dotenv *reader, un_variable *variable);
 /* The size of the variable name that starts `text`; 0 if none does. */
 size_t cli_variable_name_size(const char *text);
 
+/* True if the value, written bare, would not read back as it is. */
+bool cli_dotenv_needs_quotes(const char *value);
+
 #endif

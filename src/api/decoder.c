@@ -66,8 +66,9 @@ static un_cause on_reply(void *context, un_json_event *event)
         return un_route(client, endpoint->reply, &reply->field, client->call.record, event);
     }
     /* A reading with no member that we know must not pass for an empty list or text. */
-    return event->last && !reply->explained && endpoint->method == UN_GET ? UN_CAUSE_REPLY_FIELD
-                                                                          : UN_CAUSE_NONE;
+    bool reads = endpoint->method == UN_GET || endpoint->flags & UN_REPEATABLE;
+
+    return event->last && !reply->explained && reads ? UN_CAUSE_REPLY_FIELD : UN_CAUSE_NONE;
 }
 
 /* The raw text stands in as the message only until the body proves to have words of its own. */

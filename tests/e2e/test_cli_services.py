@@ -112,6 +112,18 @@ def test_a_env_file_as_people_save_it_reaches_the_vault_clean(un, standin, web):
     assert un("service", "env", "export", "web", "--json").json == {"env": web.vault}
 
 
+def test_an_exported_vault_reads_back_the_same(un, standin, web):
+    values = ["plain", "", "x #y", " a\t", '"q" \\n $B', "'", "\u201cc", "a#b", "\\ "]
+    output_of(un("service", "env", "set", "web", *[f"-eV{i}={v}" for i, v in enumerate(values)]))
+    stored = web.vault
+    exported = output_of(un("service", "env", "export", "web"))
+    assert exported.startswith('V0=plain\nV1=\nV2="x #y"\n')
+    output_of(un("service", "env", "set", "web", stdin=exported))
+    assert web.vault == stored
+    standin.script("POST", "/services/*/env/export", faults.reply(200, {"other": "A=1"}))
+    assert_failed(un("service", "env", "export", "web"), 4)
+
+
 def test_a_vault_holds_65536_bytes(un, web):
     output_of(un("service", "env", "set", "web", "-e", "A=" + "x" * 65533))
     assert_failed(un("service", "env", "set", "web", "-e", "A=" + "y" * 65534), 2, "65536")

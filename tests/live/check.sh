@@ -78,7 +78,7 @@ check "a session's terminal carries a shell" "/tmp 0" "$un" session -c 'cd /tmp'
 service_made=yes
 if "$un" service --name "$service" -n zerotrust >/dev/null; then
     check "a service runs commands" "there 0" "$un" sandbox exec "$service" -- echo there
-    check "a vault keeps values as they are" 'A=one "two" #three 0' vault
+    check "a vault keeps values as they are" 'A="one \"two\" #three" 0' vault
 else
     echo "FAIL a service can be created"
     failures=$((failures + 1))

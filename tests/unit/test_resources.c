@@ -14,7 +14,7 @@ static void expect(un_err started, const char *line, const char *body)
           "%s: %s", line, request->text);
     assert_string_equal(request->body, body);
     client = SIM(SIM_OK("{\"id\":\"new\",\"exit_code\":0,\"secret\":\"s\","
-                        "\"images\":[],\"trusted_keys\":[],\"log\":\"\"}"));
+                        "\"images\":[],\"trusted_keys\":[],\"log\":\"\",\"env\":\"\"}"));
 }
 
 static bool go_on(void *context)
@@ -168,7 +168,7 @@ TEST(a_key_is_valid_only_if_nothing_says_otherwise)
         { "{\"valid\":false,\"reason\":\"expired\"}", "expired" },
         { "{\"valid\":true,\"status\":\"suspended\"}", "suspended" },
         { "{\"valid\":false,\"status\":\"active\"}", "active" },
-        { "{}", "" },
+        { "{\"tier\":1}", "" },
     };
     un_key_info info;
 

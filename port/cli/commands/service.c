@@ -9,6 +9,7 @@
 #include "cli/payload.h"
 #include "cli/resource.h"
 #include "cli/text_out.h"
+#include "cli/vault.h"
 
 enum {
     DOMAINS_MAX = 256,
@@ -240,6 +241,10 @@ static int set_vault(const cli_action *action)
 static int export_vault(const cli_action *action)
 {
     (void)action;
+    if (!cli_has(OPT_JSON)) {
+        cli_print_vault(cli_read_vault(cli_operand(0), false));
+        return CLI_OK;
+    }
     return cli_await_text(
         un_vault_export(cli_client(), cli_operand(0), cli_result_text_begin(NULL, 0)), "env");
 }

@@ -10,6 +10,7 @@
 #include "cli/sandbox/actions.h"
 #include "cli/sandbox/agent_stream.h"
 #include "cli/sandbox/box.h"
+#include "cli/vault.h"
 
 enum {
     NOT_FOUND = 127
@@ -19,14 +20,9 @@ enum {
  * shell gets variables which were stored after the service had started. */
 static const char *export_vault(const char *id)
 {
-    static char storage[UN_VAULT_SIZE_MAX + 1];
-    un_buffer vault;
-    un_err outcome = cli_await(
-        un_vault_export(cli_client(), id, un_buffer_sink(&vault, storage, sizeof storage)));
     const char *agent = NULL;
 
-    cli_call(cli_client()->error.status == 404 ? UN_OK : outcome);
-    for (char *rest = storage; rest;) {
+    for (char *rest = cli_read_vault(id, true); rest;) {
         const char *line = strsep(&rest, "\n");
 
         if (strncmp(line, BOX_AGENT_VARIABLE "=", sizeof BOX_AGENT_VARIABLE) == 0) {
