@@ -7,11 +7,10 @@ set -eu
 source=$1 cc=$3 cflags=$4
 rm -rf "$2"
 mkdir -p "$2"
-prefix=$(cd "$2" && pwd)
-cp -R "$source" "$prefix/work"
-cd "$prefix/work"
+cp -R "$source" "$2/work"
+cd "$2/work"
 
-./configure --prefix="$prefix" --disable-shared --disable-optimize --disable-wrapper \
+./configure --prefix=.. --disable-shared --disable-optimize --disable-wrapper \
     CC="$cc" CFLAGS="$cflags -w" AR=ar RANLIB=ranlib >log || { tail -n 1 log >&2; exit 1; }
 
 for unused in aio complex crypt fenv ipc ldso legacy malloc math mq passwd prng regex search; do
@@ -28,4 +27,5 @@ sed -i '/^void __getopt_msg(/{n;s/{/{ return;/}' src/misc/getopt.c
 echo 'obj/src/time/__secs_to_tm.o obj/src/string/strlen.o: CFLAGS += -O2' >>config.mak
 
 MAKEFLAGS='' make -s -j"$(nproc)" install
-rm -rf "$prefix/work"
+cd ..
+rm -rf work

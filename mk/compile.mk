@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Wvla -Wforma
     -Wno-missing-field-initializers -Wno-overlength-strings $(WERROR)
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 # One section for each function and object lets the linker drop what is not used.
-COMMON_FLAGS := -std=c99 -ffunction-sections -fdata-sections -ffile-prefix-map=$(CURDIR)=.
+COMMON_FLAGS := -std=c99 -ffunction-sections -fdata-sections "-ffile-prefix-map=$(CURDIR)=."
 
 # $(call objects,VARIANT,SOURCES)
 objects = $(patsubst %.c,$(BUILD)/obj/$1/%.o,$2)

@@ -33,7 +33,7 @@ endif
 static_CC = $(STATIC_CC)
 static_CFLAGS = $(SMALL_FLAGS) $(LTO) $(LIBC_FLAGS)
 static_OWN_FLAGS = $(HOST_DEFINES) -fstack-protector
-# With AES-NI to carry the data, second versions of Poly1305 and RSA are not worth their 5 KB.
+# With AES-NI to carry the data, a second version of Poly1305 is not worth its 3 KB.
 static_BEARSSL_FLAGS = $(BEARSSL_DEFINES) $(if $(FOR_X86),-DBR_INT128=0 -DBR_UMUL128=0)
 static_TUNING = $(HOT_SOURCES) $(HOT_FLAGS) $(GENERAL_CURVES) $(RENAME_MONTYMUL)
 $(eval $(call variant,static))

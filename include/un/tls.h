@@ -63,8 +63,11 @@ struct un_tls {
         bool in_leaf;
         bool leaf_is_known;
         uint32_t now;
-        uint32_t verified_at; /* 0 while no leaf is remembered */
-        uint8_t verified_leaf[br_sha256_SIZE];
+        struct un_tls_memory {
+            uint32_t verified_at; /* 0 while no leaf is remembered */
+            uint8_t digest[br_sha256_SIZE];
+        } own_memory;
+        struct un_tls_memory *memory;
         br_sha256_context leaf_hash;
         br_x509_minimal_context chain;
     } validator;
@@ -80,6 +83,13 @@ un_transport *un_tls_init(un_tls *tls, const un_tls_config *config);
 /* Trust these instead, from now on: it closes the connection and forgets the remembered leaf, so
  * call it between calls on the client. The former anchors are not read again. */
 void un_tls_set_anchors(un_tls *tls, un_anchors anchors);
+
+/* Remember leaves together with `other`, which must outlive `tls` and be used by the same thread.
+ * Of many connections to one host under the same anchors, only the first then checks the chain. */
+static inline void un_tls_share_memory(un_tls *tls, un_tls *other)
+{
+    tls->validator.memory = &other->validator.own_memory;
+}
 
 UN_END_DECLS
 

@@ -27,5 +27,5 @@ void un_tls_profile_host(un_tls *tls)
     un_tls_accept_hash(tls, br_sha384_ID, &br_sha384_vtable);
     un_tls_accept_hash(tls, br_sha512_ID, &br_sha512_vtable);
     un_tls_accept_ecdsa(tls, br_ecdsa_i31_vrfy_asn1, &br_ec_all_m31);
-    un_tls_accept_rsa(tls, br_rsa_pkcs1_vrfy_get_default());
+    un_tls_accept_rsa(tls, br_rsa_i31_pkcs1_vrfy);
 }

@@ -9,15 +9,18 @@ static un_tls_validator *validator_of(const br_x509_class *const *context)
     return (un_tls_validator *)context;
 }
 
-/* The digest covers the host name too, so a leaf is known only for the host it was verified for. */
+/* The digest covers the anchors and the host too, so a leaf is known only as it was verified. */
 static void start_chain(const br_x509_class **context, const char *host)
 {
     un_tls_validator *validator = validator_of(context);
     const br_hash_class **hash = &validator->leaf_hash.vtable;
+    const uintptr_t anchors[] = { (uintptr_t)validator->chain.trust_anchors,
+                                  validator->chain.trust_anchors_num };
 
     validator->in_leaf = true;
     validator->leaf_is_known = false;
     (*hash)->init(hash);
+    (*hash)->update(hash, anchors, sizeof anchors);
     (*hash)->update(hash, host, strlen(host) + 1);
     br_x509_minimal_vtable.start_chain(&validator->chain.vtable, host);
 }
@@ -71,9 +74,9 @@ static void end_cert(const br_x509_class **context)
     br_x509_minimal_vtable.end_cert(&validator->chain.vtable);
 
     /* A clock that went back makes the age huge. */
-    if (validator->in_leaf && validator->now - validator->verified_at < REMEMBER_SECONDS) {
+    if (validator->in_leaf && validator->now - validator->memory->verified_at < REMEMBER_SECONDS) {
         (*hash)->out(hash, digest);
-        validator->leaf_is_known = memcmp(digest, validator->verified_leaf, sizeof digest) == 0;
+        validator->leaf_is_known = memcmp(digest, validator->memory->digest, sizeof digest) == 0;
     }
     validator->in_leaf = false;
 }
@@ -89,8 +92,8 @@ static unsigned end_chain(const br_x509_class **context)
         return error == BR_ERR_X509_NOT_TRUSTED ? 0 : error;
     }
     if (error == 0) {
-        (*hash)->out(hash, validator->verified_leaf);
-        validator->verified_at = validator->now;
+        (*hash)->out(hash, validator->memory->digest);
+        validator->memory->verified_at = validator->now;
     }
     return error;
 }

@@ -14,6 +14,7 @@ static inline void un_tls_validator_init(un_tls_validator *validator,
                                          const br_hash_class *sha256)
 {
     validator->engine = engine;
+    validator->memory = &validator->own_memory;
     validator->vtable = &un_tls_validator_class;
     validator->leaf_hash.vtable = sha256;
     br_x509_minimal_init(&validator->chain, sha256, NULL, 0);
@@ -27,7 +28,7 @@ static inline void un_tls_validator_trust(un_tls_validator *validator, un_anchor
     validator->chain.trust_anchors_num = anchors.count;
     validator->chain.dn_hash_impl =
         anchors.name_hash ? anchors.name_hash : validator->leaf_hash.vtable;
-    validator->verified_at = 0;
+    validator->memory->verified_at = 0;
 }
 
 /* Before every handshake: BearSSL's clock does not advance. */

@@ -332,6 +332,28 @@ static void an_anchor_is_found_by_the_digest_of_its_name(void **state)
     assert_int_equal(connect_to("localhost"), UN_CAUSE_TLS_UNTRUSTED);
 }
 
+static void a_shared_leaf_counts_only_under_the_same_anchors(void **state)
+{
+    static un_tls other;
+    un_anchors right = certificate_anchors("ec-root");
+    un_anchors choices[] = { right, certificate_anchors("rsa-root"), { right.items, 0 } };
+
+    (void)state;
+    for (size_t i = 0; i < UN_COUNT(choices); i++) {
+        prepare("p256");
+        un_tls_set_anchors(&tls, right);
+        un_tls_share_memory(&tls, &other);
+        memset(&other, 0, sizeof other);
+        assert_connects("localhost", 3);
+
+        prepare("p256");
+        un_tls_set_anchors(&tls, choices[i]);
+        un_tls_share_memory(&tls, &other);
+        assert_int_equal(connect_to("localhost"), i == 0 ? 0 : UN_CAUSE_TLS_UNTRUSTED);
+        assert_int_equal(checks, 1);
+    }
+}
+
 static void a_handshake_can_be_dropped_at_any_step(void **state)
 {
     (void)state;
@@ -421,6 +443,7 @@ int main(void)
         cmocka_unit_test(no_changed_byte_passes_for_the_remembered_leaf),
         cmocka_unit_test(another_host_or_other_anchors_forget_the_leaf),
         cmocka_unit_test(an_anchor_is_found_by_the_digest_of_its_name),
+        cmocka_unit_test(a_shared_leaf_counts_only_under_the_same_anchors),
         cmocka_unit_test(a_handshake_can_be_dropped_at_any_step),
         cmocka_unit_test(receiving_works_while_sending_is_blocked_or_broken),
         cmocka_unit_test(the_stream_ends_after_its_last_byte),
