@@ -43,9 +43,11 @@ typedef struct {
     un_websocket_reader reader;
     un_timer silence;
     size_t out_at, out_end;
-    uint32_t unconfirmed; /* bytes typed since the last pong */
+    uint32_t unconfirmed; /* bytes typed that the server may not have read */
     uint32_t size_sent;
     bool accepted, unflushed, ping_due, pinged;
+    bool confirming;        /* nothing was typed since the last ping */
+    bool is_always_read;    /* by the program at the far end */
     bool at_type, not_json; /* of the text message being read */
     uint8_t type_size;
     char type[10];

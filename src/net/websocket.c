@@ -12,17 +12,55 @@ enum {
     LENGTH_64 = 127
 };
 
+static uint32_t rotate(uint32_t word, unsigned bits)
+{
+    return word << bits | word >> (32 - bits);
+}
+
+/* One block of SHA-1, in a fifth of the flash that BearSSL's takes. Nothing secret is hashed. */
+static void sha1_block(uint32_t state[5], uint32_t block[16])
+{
+    uint32_t v[5];
+
+    memcpy(v, state, sizeof v);
+    for (unsigned i = 0; i < 80; i++) {
+        static const uint32_t constants[] = { 0x5a827999, 0x6ed9eba1, 0x8f1bbcdc, 0xca62c1d6 };
+        uint32_t *word = &block[i % 16];
+        uint32_t mix = v[1] ^ v[2] ^ v[3];
+
+        if (i / 20 % 2 == 0) {
+            mix = (v[1] & v[2]) | (v[3] & (i < 20 ? ~v[1] : v[1] | v[2]));
+        }
+        mix += rotate(v[0], 5) + v[4] + constants[i / 20] + *word;
+        *word = rotate(*word ^ block[(i + 2) % 16] ^ block[(i + 8) % 16] ^ block[(i + 13) % 16], 1);
+        v[1] = rotate(v[1], 30);
+        memmove(v + 1, v, sizeof v - sizeof *v);
+        v[0] = mix;
+    }
+    for (unsigned i = 0; i < 5; i++) {
+        state[i] += v[i];
+    }
+}
+
 void un_websocket_keys(const uint8_t *nonce, char *key, char *accept)
 {
-    static const char guid[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-    br_sha1_context hash;
-    uint8_t digest[br_sha1_SIZE];
+    static const char suffix[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11\x80"; /* with the padding */
+    const size_t key_size = UN_WS_KEY_SIZE - 1;
+    uint32_t state[] = { 0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0 };
+    uint32_t blocks[32] = { [31] = 60 * 8 };
+    uint8_t digest[sizeof state];
 
     key[un_base64_encode(key, nonce, UN_WS_NONCE_SIZE)] = '\0';
-    br_sha1_init(&hash);
-    br_sha1_update(&hash, key, UN_WS_KEY_SIZE - 1);
-    br_sha1_update(&hash, guid, sizeof guid - 1);
-    br_sha1_out(&hash, digest);
+    for (size_t i = 0; i < key_size + sizeof suffix - 1; i++) {
+        uint32_t byte = (uint8_t)(i < key_size ? key[i] : suffix[i - key_size]);
+
+        blocks[i / 4] |= byte << (24 - i % 4 * 8);
+    }
+    sha1_block(state, blocks);
+    sha1_block(state, blocks + 16);
+    for (size_t i = 0; i < sizeof digest; i++) {
+        digest[i] = (uint8_t)(state[i / 4] >> (24 - i % 4 * 8));
+    }
     accept[un_base64_encode(accept, digest, sizeof digest)] = '\0';
 }
 

@@ -1,28 +1,27 @@
 #!/bin/sh
 # Usage: embed.sh DIRECTORY/supervisor.inc
-# Writes supervisor.py, a NUL and stub.py, compressed, as the C that start.c includes.
+# Writes supervisor.py, a NUL and stub.py, minified and compressed, as the C that start.c includes.
 set -eu
+export LC_ALL=C
 
 here=$(dirname "$0")
-packed=$1.gz
+plain=$1.py
 
-# Leaves out docstrings, comment lines and empty lines, and indents by one space for four.
-strip() {
-    sed -e '/^ *""".*"""$/d' -e '/^ *"""/,/"""$/d' -e '/^ *#/d' -e '/^$/d' \
-        -e ':more' -e 's/^\(@*\)    /\1@/' -e 't more' \
-        -e ':back' -e 's/^\( *\)@/\1 /' -e 't back' "$here/$1"
+minify() {
+    awk -f "$here/minify.awk" "$here/$1" "$here/$1"
 }
 
 mkdir -p "$(dirname "$1")"
 {
-    strip supervisor.py
+    minify supervisor.py
     printf '\0'
-    strip stub.py
-} | gzip -9n >"$packed"
+    minify stub.py
+} >"$plain"
+gzip -9nf "$plain"
 {
-    echo "#define SUPERVISOR_SIZE \"$(($(wc -c <"$packed")))\""
+    echo "#define SUPERVISOR_SIZE \"$(($(wc -c <"$plain.gz")))\""
     echo 'static const uint8_t supervisor[] = {'
-    od -An -v -tu1 "$packed" | sed 's/[0-9][0-9]*/&,/g'
+    od -An -v -tu1 "$plain.gz" | sed 's/[0-9][0-9]*/&,/g'
     echo '};'
 } >"$1"
-rm "$packed"
+rm "$plain.gz"

@@ -113,7 +113,7 @@ static un_cause take_bytes(un_client *client, char *data, size_t size)
         }
         if (piece.opcode == UN_WS_TEXT) {
             take_text(client, data, &piece);
-        } else if (piece.opcode == UN_WS_PONG) {
+        } else if (piece.opcode == UN_WS_PONG && terminal->confirming) {
             terminal->unconfirmed = 0;
         } else if (piece.opcode == UN_WS_BINARY && piece.size && output->write &&
                    !output->write(output->context, data, piece.size)) {
@@ -163,6 +163,13 @@ static un_cause seal(un_client *client, uint8_t opcode, size_t size)
     return UN_CAUSE_NONE;
 }
 
+/* A ping may be waiting behind typing that no program reads. Until a pong shows otherwise, silence
+ * proves nothing, and it is left to TCP to find a dead peer. */
+static bool may_be_backed_up(const un_terminal *terminal)
+{
+    return terminal->unconfirmed == TYPE_AHEAD && !terminal->is_always_read;
+}
+
 /* Make the most urgent frame, if any is due. */
 static un_cause compose(un_client *client)
 {
@@ -188,15 +195,22 @@ static un_cause compose(un_client *client)
         memcpy(payload, terminal->reader.ping, terminal->reader.ping_size);
         return seal(client, UN_WS_PONG, terminal->reader.ping_size);
     }
-    if (terminal->ping_due) {
+
+    size_t size = terminal->input && !terminal->ping_due
+                      ? terminal->input(terminal->context, payload, room)
+                      : 0;
+
+    if (size) {
+        terminal->confirming = false;
+        terminal->unconfirmed += un_min((uint32_t)size, TYPE_AHEAD - terminal->unconfirmed);
+        return seal(client, UN_WS_BINARY, size);
+    }
+    if (terminal->ping_due || (may_be_backed_up(terminal) && !terminal->confirming)) {
         terminal->ping_due = false;
+        terminal->confirming = true;
         return seal(client, UN_WS_PING, 0);
     }
-
-    size_t size = terminal->input ? terminal->input(terminal->context, payload, room) : 0;
-
-    terminal->unconfirmed += un_min((uint32_t)size, TYPE_AHEAD - terminal->unconfirmed);
-    return size ? seal(client, UN_WS_BINARY, size) : UN_CAUSE_NONE;
+    return UN_CAUSE_NONE;
 }
 
 /* 0 once the frame is on its way. */
@@ -219,15 +233,13 @@ static int send_frame(un_client *client)
     return result;
 }
 
-/* A ping may be waiting behind typing that no program reads. Silence then proves nothing, and it is
- * left to TCP to find a dead peer. */
 static un_cause judge_silence(un_client *client)
 {
     un_terminal *terminal = client->call.record;
     uint32_t left = un_timer_left(client, &terminal->silence);
 
     if (left == 0) {
-        if (terminal->pinged && terminal->unconfirmed < TYPE_AHEAD) {
+        if (terminal->pinged && !may_be_backed_up(terminal)) {
             return UN_CAUSE_STALLED;
         }
         terminal->pinged = terminal->ping_due = true;

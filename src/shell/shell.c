@@ -220,6 +220,7 @@ un_err un_shell_open(un_client *client, const char *id, un_shell *shell)
         client->call.context = shell;
         shell->terminal.step = step;
         shell->terminal.cancel = cancel;
+        shell->terminal.is_always_read = true;
     }
     return started;
 }

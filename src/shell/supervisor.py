@@ -1,7 +1,7 @@
 """Takes over a sandbox's terminal, owns one bash, and speaks the frames of frames.h.
 
 It needs Linux and Python 3.9. The line in start.c runs it, with stub.py's source as sys.argv[2].
-embed.sh drops docstrings, and comments that have a line to themselves.
+The build passes it through minify.awk, so a comment needs a line to itself.
 """
 
 from __future__ import annotations
@@ -82,7 +82,7 @@ def kill_trees(roots: set[int], number: int) -> None:
             os.kill(pid, number)
 
 
-def discard(fd: int) -> None:
+def drop_late_output(fd: int) -> None:
     if not os.read(fd, CHUNK):
         muted.remove(fd)
         os.close(fd)
@@ -411,7 +411,7 @@ def select_ready(readers: dict[int, int] | list[int], writers: list[int], ms: in
 
 
 def serve(signals: int) -> None:
-    readers: dict[int, Callable[[int], None]] = dict.fromkeys(muted, discard)
+    readers: dict[int, Callable[[int], None]] = dict.fromkeys(muted, drop_late_output)
     if credit > 0:
         readers.update(dict.fromkeys(bash.outputs, bash.relay))
     if not calls.caller:
