@@ -146,6 +146,7 @@ def test_the_link_takes_the_proxy(un, connect_proxy):
 
 
 @pytest.mark.parametrize("words", ["-c true --tmux", "-c true --shell zsh", "--tmux --screen",
-                                   "--timeout 5", "-e A=b", "-c echo hi", "--attach x -c true"])
+                                   "--timeout 5", "-e A=b", "-c echo hi", "--attach x -c true",
+                                   "-c true --json"])
 def test_options_that_do_not_fit_are_refused(un, standin, words):
     assert (un("session", *words.split()).code, standin.requests) == (2, [])

@@ -22,7 +22,7 @@ HEAVY_TRAFFIC = ["long_commands_and_binary_stdin_pass_whole", "handlers_join_in_
 def run(un, *command, env={}):
     done = subprocess.run(command, env=un.environment(env), capture_output=True, text=True,
                           timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout
 
 
@@ -62,6 +62,12 @@ def test_a_service_outlives_its_shells_and_nothing_else_does(un, standin, api):
                          "sleep 0.05; done")
     assert un("service", "--execute", service.id, wait_for_clean_up).code == 0
     assert service.state == "running"
+
+
+def test_a_sandbox_without_python_is_named(un, standin, session):
+    standin.sessions[0].env = {"PROMPT_COMMAND": "PATH=/nowhere"}
+    with pytest.raises(AssertionError, match="needs bash, Python 3.9"):
+        run_case(un, session, "state_persists")
 
 
 def test_the_host_example_builds_a_project(un, standin):

@@ -37,6 +37,9 @@ static void catch_more_signals(void)
 
 static void prepare(void)
 {
+    if (cli_has(OPT_JSON)) {
+        cli_die(CLI_USAGE, "--json does not apply to a live shell");
+    }
     if (cli_wants_session_artifacts()) {
         cli_prepare_output_directory();
     }
