@@ -69,7 +69,8 @@ def test_files_go_in_and_artifacts_come_out(un, standin):
     result = un("session", "-f", "in.txt", "-o", "out", "-n", "semitrusted", "--ttl", 90,
                 "-c", "cp /tmp/input/in.txt /tmp/artifacts/made.txt")
     (saved,) = (un.cwd / "out").iterdir()
-    assert (result.code, saved.read_text()) == (0, "data") and saved.name.startswith("made-unsb-vm-")
+    assert (result.code, saved.read_text()) == (0, "data")
+    assert saved.name.startswith("made-unsb-vm-")
     assert {"ttl": 90, "network_mode": "semitrusted"}.items() <= standin.requests[0].json.items()
 
 

@@ -72,7 +72,7 @@ def test_keys_size_and_exit(pane, standin, either_dialect):
 def test_a_large_paste_loses_no_byte(pane, un):
     text = random.Random(2).randbytes(1 << 20).hex().encode()
     window = pane()
-    window.type(f"stty raw -echo; echo rea''dy; sleep 0.3; head -c {len(text)} | sha1sum; stty sane")
+    window.type(f"stty raw -echo; echo rea''dy; sleep 0.3; head -c {len(text)} | sha1sum")
     window.expect("ready")
     window("load-buffer", un.write("paste", text))
     window("paste-buffer")
