@@ -5,8 +5,8 @@
  *     un_wait(&client, un_shell_run(&shell, &task));
  *
  * Submitting a task begins a call on the client, or joins the one that the shell has under way.
- * That call ends when no task is left, with the outcome of the first that failed. Any other call
- * on the client closes the shell. */
+ * That call ends when no task is left, with the outcome of the first that failed, or with
+ * UN_ERR_SHELL if bash ended. Any other call on the client closes the shell. */
 #ifndef UN_SHELL_H
 #define UN_SHELL_H
 
@@ -51,8 +51,9 @@ struct un_shell_task {
 
     /* UN_OK: the command ran to its exit code, or the file is whole.
      * UN_ERR_CANCELLED, UN_ERR_TIMEOUT: it was stopped, and the shell's state is intact.
-     * UN_ERR_SHELL: bash ended, as by `exit`. The tasks that waited fail too, and those submitted
-     * later get a new bash. UN_ERR_OUTCOME_UNKNOWN: the link was lost while it ran. */
+     * UN_ERR_SHELL: bash ended, as by `exit`; if it was in being stopped, the cause says why. The
+     * tasks that waited fail too, and those submitted later get a new bash.
+     * UN_ERR_OUTCOME_UNKNOWN: the link was lost while it ran. */
     un_err outcome;
     un_cause cause;
     int exit_code; /* 130 if it was stopped; a file's Linux errno; -1 if there is none */

@@ -161,10 +161,11 @@ void un_lane_fail_all(un_shell *shell, un_shell_lane *lane, un_cause cause)
 
     lane->first = NULL;
     for (un_shell_task *task = next; task; task = next) {
-        bool unknown = cause != UN_CAUSE_SHELL_ENDED && may_have_run(task);
+        bool link_is_up = cause == UN_CAUSE_SHELL_ENDED;
+        bool unknown = !link_is_up && may_have_run(task);
 
         next = task->next;
-        task->cause = cause;
+        task->cause = link_is_up && task->cause ? task->cause : cause;
         conclude(shell, task, unknown ? UN_ERR_OUTCOME_UNKNOWN : un_cause_kind(cause));
     }
 }
@@ -211,6 +212,7 @@ bool un_lane_take(un_shell *shell, un_shell_lane *lane, const un_frame_piece *pi
     }
     task->exit_code = type == UN_FRAME_NOT_RUN ? -1 : piece->argument;
     if (type == UN_FRAME_LOST || type == UN_FRAME_NOT_RUN) {
+        shell->verdict = UN_CAUSE_SHELL_ENDED;
         un_lane_fail_all(shell, lane, UN_CAUSE_SHELL_ENDED);
         return true;
     }

@@ -225,7 +225,10 @@ class Bash:
         os.close(control)
         self.exit_code: int | None = None
         self.pwd, self.old_pwd = os.getcwdb(), b""
-        self.type(PROLOGUE)
+        # Until the trap is set, the signal that stops a command would kill bash.
+        self.type(PROLOGUE + b";echo >|" + path_of(self.status_pipe[1]))
+        (ready,) = select_ready([self.status_pipe[0]], [], 10000)
+        os.read(ready, 1)
         send("C", 0, self.pwd)
 
     def type(self, line: bytes) -> None:

@@ -58,6 +58,12 @@ def test_stdin_that_never_ends_does_not_hold_up_the_exit(un):
     assert un.start("session", "-c", "true").wait(30) == 0
 
 
+def test_stdin_that_cannot_be_read_is_a_failure(un, cleanup):
+    cleanup.callback(os.close, directory := os.open(un.cwd, os.O_RDONLY))
+    result = un("session", "-c", "cat", stdin=directory)
+    assert result.code == 1 and "could not be read" in result.err
+
+
 def test_a_terminal_or_a_closed_stdin_is_empty(un):
     assert un.pty("session", "-c", "cat").wait() == 0
     assert un("session", "-c", "cat", preexec_fn=lambda: os.close(0)).code == 0

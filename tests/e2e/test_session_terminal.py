@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-PROMPT = r"bash-[\d.]+[#$] ?"
+PROMPT = r"(?m)[#$]( |$)"
 
 
 class Pane:

@@ -6,11 +6,10 @@
 #include "cli/message.h"
 
 enum {
-    TIMED_OUT = 124,
-    STOPPED = 130
+    TIMED_OUT = 124
 };
 
-static int status_of(const un_shell_task *task, uint32_t elapsed_ms, bool is_last)
+static int status_of(const un_shell_task *task, bool is_last)
 {
     const un_client *client = cli_client();
 
@@ -20,14 +19,12 @@ static int status_of(const un_shell_task *task, uint32_t elapsed_ms, bool is_las
     if (cli_output_failure()) {
         return CLI_FAILED; /* cli_exit has the words */
     }
-    /* Stopping it may have cost the shell, which is then the cause. */
-    if (task->outcome != UN_OK && task->exit_code == STOPPED && task->timeout_ms &&
-        elapsed_ms >= task->timeout_ms) {
+    if (task->cause == UN_CAUSE_DEADLINE) {
         cli_error("the command reached its time limit, and was stopped");
         return TIMED_OUT;
     }
     /* `exit 3` is an exit code like any other, unless it takes a later command's shell away. */
-    if (task->outcome == UN_OK || (task->outcome == UN_ERR_SHELL &&
+    if (task->outcome == UN_OK || (task->cause == UN_CAUSE_SHELL_ENDED &&
                                    (task->exit_code > 0 || (task->exit_code == 0 && is_last)))) {
         return task->exit_code;
     }
@@ -48,12 +45,10 @@ int cli_run_script(const char *id, const cli_script *script)
         }
     }
     for (size_t i = 0; i < script->count && status == CLI_OK; i++) {
-        uint32_t started_ms = cli_now_ms();
-
         task.text = script->commands[i];
         cli_await_live(un_shell_run(&shell, &task));
         task.input = (un_source){ 0 };
-        status = status_of(&task, cli_now_ms() - started_ms, i + 1 == script->count);
+        status = status_of(&task, i + 1 == script->count);
     }
     un_shell_close(&shell);
     return status;

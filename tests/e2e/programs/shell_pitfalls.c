@@ -152,7 +152,7 @@ CASE(aborts_that_race_with_the_start_lose_nothing)
 CASE(a_shell_that_cannot_be_stopped_is_replaced)
 {
     abort_once_started("trap '' 64; echo y; while :; do :; done", every_byte(0));
-    CHECK(task.outcome == UN_ERR_SHELL);
+    CHECK(task.outcome == UN_ERR_SHELL && client->error.kind == UN_ERR_SHELL);
     PRINTS("new\n", "echo new");
 }
 
