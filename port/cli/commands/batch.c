@@ -102,6 +102,7 @@ static void start(batch_entry *entry)
     if (!chosen->posix) {
         chosen->posix = &more_clients[chosen - batch.lanes - 1];
         cli_set_up(chosen->posix, NULL, 0, true);
+        un_tls_share_memory(&chosen->posix->tls, &batch.lanes[0].posix->tls);
     }
     chosen->posix->client.config.timing.rate_limit_ms = 1;
     chosen->entry = entry;
