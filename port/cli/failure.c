@@ -90,7 +90,7 @@ static void describe_cause(const un_client *client, cli_failure *failure)
     } else if (kind == UN_ERR_NETWORK && error->detail > 0 && error->cause != UN_CAUSE_CLOSED &&
                error->cause != UN_CAUSE_DNS) {
         APPEND(failure->what, ": %s", strerror(error->detail));
-    } else if (error->cause == UN_CAUSE_SOURCE) {
+    } else if (error->cause == UN_CAUSE_SOURCE && *cli_input_problem()) {
         APPEND(failure->what, ": %s", cli_input_problem());
     }
 }
