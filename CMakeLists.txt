@@ -59,10 +59,10 @@ un_find_source(bearssl inc/bearssl.h)
 un_find_source(jsmn jsmn.h)
 
 set(generated "${PROJECT_BINARY_DIR}/generated")
-list(TRANSFORM UN_SUPERVISOR_FILES PREPEND "${PROJECT_SOURCE_DIR}/")
 list(GET UN_SUPERVISOR_FILES 0 embed)
-add_custom_command(OUTPUT "${generated}/supervisor.inc" DEPENDS ${UN_SUPERVISOR_FILES}
-    COMMAND "${embed}" "${generated}/supervisor.inc" VERBATIM)
+un_glob(sources "${PROJECT_SOURCE_DIR}" ${UN_SUPERVISOR_FILES})
+add_custom_command(OUTPUT "${generated}/supervisor.inc" DEPENDS ${sources}
+    COMMAND "${PROJECT_SOURCE_DIR}/${embed}" "${generated}/supervisor.inc" VERBATIM)
 
 # Its objects join ours in one archive, since with the POSIX port each calls the other.
 un_glob(sources "${bearssl}" ${UN_BEARSSL_FILES})

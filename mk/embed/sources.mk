@@ -7,7 +7,7 @@ UN_POSIX_FILES := port/posix/*.c port/bearssl/*.c
 UN_LWIP_FILES := port/lwip/*.c
 
 # A script that writes supervisor.inc, and what it reads.
-UN_SUPERVISOR_FILES := src/shell/embed.sh src/shell/supervisor.py src/shell/stub.py
+UN_SUPERVISOR_FILES := src/shell/embed.sh src/shell/*.awk src/shell/*.py
 
 # Patterns under BearSSL's root.
 UN_BEARSSL_FILES := src/*.c src/*/*.c
