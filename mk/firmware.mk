@@ -15,7 +15,7 @@ PACKAGES_demo-firmware += $(PACKAGES_firmware) $(QEMU_PACKAGES) $(PACKAGES_stand
 LWIP_SOURCES := $(patsubst %,lwip/%.c,netif/ethernet apps/sntp/sntp \
     $(addprefix core/,def dns inet_chksum init ip mem memp netif pbuf tcp tcp_in tcp_out timeouts \
     udp) $(addprefix core/ipv4/,dhcp etharp ip4 ip4_addr))
-LWIP_PORT_SOURCES := $(wildcard port/lwip/*.c)
+LWIP_PORT_SOURCES := $(wildcard $(UN_LWIP_FILES))
 
 # 2.1.3 reads past the options of a TCP segment whose last option is cut short.
 LWIP_TCP_IN := $(BUILD)/generated/lwip/tcp_in.c

@@ -9,9 +9,9 @@ FOR_X86 := $(filter x86_64-%,$(shell $(STATIC_CC) -dumpmachine 2>/dev/null))
 
 # Optimisations that -Oz leaves on, and that were measured to add bytes.
 GROWING := jump-tables partial-inlining schedule-insns2 tree-dominator-opts thread-jumps \
-    caller-saves tree-pre code-hoisting
+    caller-saves tree-pre code-hoisting $(if $(FOR_X86),,schedule-insns shrink-wrap tree-loop-optimize)
 SMALL_FLAGS := -Oz $(GROWING:%=-fno-%) -fno-pie -fno-asynchronous-unwind-tables -fno-unwind-tables \
-    $(if $(FOR_X86),-malign-data=abi)
+    -fomit-frame-pointer $(if $(FOR_X86),-malign-data=abi)
 HOT_FLAGS := -O2 $(GROWING:%=-f%)
 
 ifneq ($(MUSL_DIR),)
