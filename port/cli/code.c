@@ -7,30 +7,45 @@
 #include "cli/message.h"
 #include "cli/text_file.h"
 
+enum {
+    PIECE_SIZE = 32768
+};
+
+static unsigned line_at(cli_input *input, size_t place, char piece[PIECE_SIZE])
+{
+    unsigned line = 1;
+
+    for (size_t offset = 0, got = 1; got && offset < place; offset += got) {
+        got = cli_input_read(input, offset, piece, PIECE_SIZE);
+        for (size_t i = 0; i < got && offset + i < place; i++) {
+            line += piece[i] == '\n';
+        }
+    }
+    return line;
+}
+
 /* Exits at the first bytes that are not UTF-8. True if its first line ends in CRLF: that is an
  * editor's doing, where a later one may be meant, as in a here-document. */
 static bool check_text(cli_input *input)
 {
-    char piece[32768];
-    unsigned lines = 0;
-    bool crlf = false;
-    char previous = 0;
+    char piece[PIECE_SIZE];
+    char before_newline = 0;
+    bool found = false;
 
     for (size_t offset = 0;;) {
         size_t got = cli_input_read(input, offset, piece, sizeof piece);
         size_t valid = cli_utf8_size(piece, got);
 
         if (got == 0) {
-            return crlf;
+            return found && before_newline == '\r';
         }
         if (valid == 0) {
             cli_die(CLI_USAGE, "%s, line %u: not valid UTF-8; save the source as UTF-8",
-                    input->path, lines + 1);
+                    input->path, line_at(input, offset, piece));
         }
-        for (size_t i = 0; i < valid; previous = piece[i++]) {
-            if (piece[i] == '\n' && lines++ == 0) {
-                crlf = previous == '\r';
-            }
+        for (size_t i = 0; i < valid && !found; i++) {
+            found = piece[i] == '\n';
+            before_newline = (char)(found ? before_newline : piece[i]);
         }
         offset += valid;
     }

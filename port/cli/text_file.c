@@ -25,7 +25,14 @@ size_t cli_utf8_size(const char *text, size_t size)
     size_t at = 0;
 
     while (at < size) {
-        int length = text[at] & 0x80 ? un_utf8_length(text + at, size - at) : 1;
+        uint64_t word = UINT64_MAX;
+
+        if (size - at >= sizeof word) {
+            memcpy(&word, text + at, sizeof word);
+        }
+
+        int length =
+            word & 0x8080808080808080 ? un_utf8_length(text + at, size - at) : (int)sizeof word;
 
         if (length <= 0) {
             break;
