@@ -41,7 +41,7 @@ $(eval $(call variant,static))
 # Every byte of a payload or a list, or most of a handshake's time, passes through these.
 HOT_SOURCES := $(addprefix src/codec/,base64.c date.c escape.c json.c unescape_blocks.c) \
     src/api/decoder.c src/api/fields.c port/cli/console.c port/cli/formats.c \
-    port/posix/sha256.c port/bearssl/montmul.c \
+    port/posix/sha256.c port/posix/base64.c port/bearssl/montmul.c \
     $(addprefix bearssl/src/,symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c int/i31_add.c \
         int/i31_sub.c)
 $(call objects,static,$(HOT_SOURCES)): FILE_FLAGS += $(HOT_FLAGS)

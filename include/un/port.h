@@ -8,6 +8,14 @@
 
 UN_BEGIN_DECLS
 
+/* Faster base64 for the bulk of a file. Each converts as many whole groups from the start as suits
+ * it, maybe none, and gives the count of bytes taken. `decode` stops before any byte that is no
+ * digit; its `out` is at or before `in`, and it may write over all that it takes. */
+typedef struct {
+    size_t (*encode)(char *out, const uint8_t *in, size_t size);
+    size_t (*decode)(char *out, const char *in, size_t size);
+} un_base64_unit;
+
 /* Borrowed for the life of whatever is given it. May be const, and shared between clients. */
 typedef struct {
     /* Milliseconds from any origin. It never steps back, and may wrap. */
@@ -19,6 +27,8 @@ typedef struct {
     /* A faster SHA-256 whose context fits br_sha256_context; NULL means BearSSL's. */
     const br_hash_class *sha256;
     void *context;
+    /* May be NULL. Used only with UN_ROOMY. */
+    const un_base64_unit *base64;
 } un_platform;
 
 typedef struct un_transport un_transport;

@@ -16,7 +16,8 @@ UN_BEGIN_DECLS
 
 #define UN_PROBLEM_SIZE 512
 
-/* The system's clocks and entropy, and the CPU's SHA-256 instructions if it has them. */
+/* The system's clocks and entropy, and the CPU's instructions for SHA-256 and base64 if it has
+ * them. */
 const un_platform *un_posix_platform(void);
 
 typedef struct {

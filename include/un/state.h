@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     uint16_t bits;
     uint8_t count;
+    const un_base64_unit *unit;
 } un_base64_decoder;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
 
 typedef struct {
     const struct un_member *member;
+    const un_base64_unit *base64;
     size_t part;   /* within the member's value */
     size_t offset; /* within the part's source */
     bool part_begun, object_begun, done;

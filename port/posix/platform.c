@@ -3,6 +3,7 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "posix/base64.h"
 #include "posix/sha256.h"
 
 static uint32_t now_ms(void *context)
@@ -36,6 +37,7 @@ const un_platform *un_posix_platform(void)
 
     if (!__atomic_load_n(&probed, __ATOMIC_ACQUIRE)) {
         __atomic_store_n(&platform.sha256, un_cpu_sha256(), __ATOMIC_RELAXED);
+        __atomic_store_n(&platform.base64, un_cpu_base64(), __ATOMIC_RELAXED);
         __atomic_store_n(&probed, true, __ATOMIC_RELEASE);
     }
     return &platform;

@@ -14,6 +14,7 @@ static UN_TAKER(take_content)
         if (event->first) {
             reply->seen[UN_STREAM_ARTIFACT] = 0;
             reply->base64.count = 0;
+            reply->base64.unit = UN_ROOMY ? client->config.platform->base64 : NULL;
         }
         if (!un_base64_decode(&reply->base64, event->text, &event->size) ||
             (event->last && !un_base64_complete(&reply->base64))) {

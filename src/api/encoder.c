@@ -3,6 +3,8 @@
 #include <string.h>
 #include <un/text.h>
 
+#include "codec/base64.h"
+
 /* Enough for a member's name, a part's `before`, and then some of its source. */
 enum {
     ROOM_MIN = 80
@@ -66,7 +68,7 @@ static un_cause play_source(un_encoder *encoder, const un_part *part, un_writer 
             return UN_CAUSE_NOT_UTF8;
         }
     } else if (part->encoding == UN_PART_BASE64) {
-        out->at += un_base64_encode(out->at, in.at, size);
+        out->at += un_base64_encode_on(encoder->base64, out->at, in.at, size);
         in.at = in.end;
     } else {
         memcpy(out->at, in.at, size);

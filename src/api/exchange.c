@@ -164,6 +164,11 @@ static un_cause encode_more(un_client *client, un_writer *work)
 {
     un_attempt *attempt = &client->attempt;
     const char *start = work->at;
+
+    if (UN_ROOMY) {
+        attempt->encoder.base64 = client->config.platform->base64;
+    }
+
     un_cause cause =
         un_encode(&attempt->encoder, client->call.request.endpoint, client->call.arguments, work);
 

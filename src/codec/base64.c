@@ -82,6 +82,14 @@ size_t un_base64_encode(char *out, const void *data, size_t size)
     return written;
 }
 
+size_t un_base64_encode_on(const un_base64_unit *unit, char *out, const void *data, size_t size)
+{
+    size_t taken = UN_ROOMY && unit ? unit->encode(out, data, size) : 0;
+    size_t written = taken / 3 * 4;
+
+    return written + un_base64_encode(out + written, (const char *)data + taken, size - taken);
+}
+
 static int digit_value(char digit)
 {
     if (digit >= 'A' && digit <= 'Z') {
@@ -107,6 +115,11 @@ bool un_base64_decode(un_base64_decoder *decoder, char *data, size_t *size)
     for (size_t i = 0; i < end; i++) {
 #if UN_VECTORS
         if (decoder->count == 0) {
+            size_t taken =
+                decoder->unit ? decoder->unit->decode(data + written, data + i, end - i - 1) : 0;
+
+            i += taken;
+            written += taken / 4 * 3;
             while (end - i > 16 && decode_block(data + written, data + i)) {
                 i += 16;
                 written += 12;
