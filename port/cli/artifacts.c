@@ -36,6 +36,13 @@ static struct {
     ino_t inodes[REMEMBERED_MAX];
 } ours;
 
+/* Large, aligned writes cost the file system much less than the pieces that arrive. */
+static struct {
+    cli_artifacts *owner;
+    size_t size;
+    char data[131072];
+} gathered;
+
 void cli_prepare_output_directory(void)
 {
     char *path = cli_value(OPT_OUTPUT);
@@ -68,12 +75,28 @@ static bool ensure_draft(cli_artifacts *artifacts)
     return !draft->failure;
 }
 
+static void write_gathered(void)
+{
+    if (gathered.size && ensure_draft(gathered.owner)) {
+        cli_draft_write(&gathered.owner->draft, gathered.data, gathered.size);
+    }
+    gathered.size = 0;
+}
+
 static bool write_content(void *context, const void *data, size_t size)
 {
-    cli_artifacts *artifacts = context;
+    for (size_t done = 0; done < size;) {
+        if (gathered.owner != context || gathered.size == sizeof gathered.data) {
+            write_gathered();
+            gathered.owner = context;
+        }
 
-    if (ensure_draft(artifacts)) {
-        cli_draft_write(&artifacts->draft, data, size);
+        size_t room = sizeof gathered.data - gathered.size;
+        size_t count = size - done < room ? size - done : room;
+
+        memcpy(gathered.data + gathered.size, (const char *)data + done, count);
+        gathered.size += count;
+        done += count;
     }
     return true;
 }
@@ -215,6 +238,7 @@ static bool finish_file(void *context)
     cli_artifacts *artifacts = context;
     cli_saved saved = { .size = artifacts->incoming.size };
 
+    write_gathered();
     memcpy(saved.name, artifacts->incoming.name, sizeof saved.name);
     if (!save(artifacts, &saved) && !artifacts->failure) {
         artifacts->failure = errno;
@@ -271,6 +295,7 @@ void cli_artifacts_json(cli_artifacts *artifacts)
 
 bool cli_artifacts_end(cli_artifacts *artifacts)
 {
+    write_gathered();
     cli_draft_discard(&artifacts->draft);
     cli_spool_clear(&artifacts->saved);
     if (artifacts->failure) {
