@@ -38,9 +38,11 @@ static_BEARSSL_FLAGS = $(BEARSSL_DEFINES) $(if $(FOR_X86),-DBR_INT128=0 -DBR_UMU
 static_TUNING = $(HOT_SOURCES) $(HOT_FLAGS) $(GENERAL_CURVES) $(RENAME_MONTYMUL)
 $(eval $(call variant,static))
 
-# Every byte of a payload or a list, or most of a handshake's time, passes through these.
-HOT_SOURCES := $(addprefix src/codec/,base64.c date.c escape.c json.c unescape_blocks.c) \
-    src/api/decoder.c src/api/fields.c port/cli/console.c port/cli/formats.c \
+# Every byte of a payload or a list, or most of a handshake's time, passes through these. Arm's
+# larger code leaves no room for those that only long lists need.
+HOT_SOURCES := $(addprefix src/codec/,base64.c escape.c json.c unescape_blocks.c) \
+    $(if $(FOR_X86),src/codec/date.c src/api/decoder.c src/api/fields.c port/cli/console.c \
+        port/cli/formats.c) \
     port/posix/sha256.c port/posix/base64.c port/bearssl/montmul.c \
     $(addprefix bearssl/src/,symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c int/i31_add.c \
         int/i31_sub.c)
