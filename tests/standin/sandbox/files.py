@@ -49,8 +49,9 @@ def remove_tree(root: Path) -> None:
     """Remove a tree, read-only directories included."""
     for parent, directories, _ in os.walk(root):
         for path in (Path(parent, name) for name in directories):
-            if not path.is_symlink():
-                path.chmod(0o700)
+            with suppress(FileNotFoundError):  # a delete and a reset may both be removing it
+                if not path.is_symlink():
+                    path.chmod(0o700)
     shutil.rmtree(root, ignore_errors=True)
 
 
