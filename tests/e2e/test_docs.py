@@ -35,7 +35,8 @@ def test_shell_snippet(un, standin, text):
 @pytest.mark.parametrize("text", snippets("c"))
 def test_c_snippet(un, standin, text):
     un.write("program.c", text)
-    run(un, "cc", "-Wall", "-Werror", f"-I{ROOT}/build/include", "program.c", ROOT / "build/libun.a")
+    run(un, "cc", "-Wall", "-Werror", f"-I{ROOT}/build/include", "program.c",
+        ROOT / "build/libun.a")
     run(un, "./a.out")
     assert standin.requests
 

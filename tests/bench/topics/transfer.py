@@ -76,6 +76,7 @@ def run(bench: Bench) -> None:
             source = text.encode()[:SIZE // 4].decode(errors="ignore")
             body = upload(bench, server, work, bench.write("big.py", source.encode()))
             assert json.loads(body)["code"] == source
+        download(bench, server, "640 MiB of text output", log_text() * 10)
         download(bench, server, "64 MiB of output, all escapes", drawn_from('\n\t\r"\\\x1b'))
         download(bench, server, "64 MiB of output, all CJK", cjk)
         download(bench, server, "64 MiB of output, all CJK as \\u escapes", cjk, ascii_only=True)
