@@ -6,6 +6,8 @@
 
 UN_BEGIN_DECLS
 
+#define UN_SESSION_TTL_S 3600
+
 typedef enum {
     UN_MULTIPLEXER_NONE,
     UN_MULTIPLEXER_TMUX,
@@ -18,7 +20,7 @@ typedef struct {
     un_multiplexer multiplexer; /* with one, the session outlives its connection */
     un_network network;         /* zerotrust */
     un_os os;
-    uint32_t ttl_s; /* 0 means 3,600; or UN_UNLIMITED */
+    uint32_t ttl_s; /* 0 means UN_SESSION_TTL_S; or UN_UNLIMITED */
     uint32_t vcpu;
     const un_file *files;
     size_t file_count;

@@ -15,6 +15,7 @@ enum {
     CLI_AUTH,
     CLI_API,
     CLI_TIMEOUT,
+    CLI_COMMAND_STOPPED = 124, /* by --timeout, as timeout(1) has it */
     CLI_SIGNALLED = 128
 };
 

@@ -28,7 +28,12 @@ const char *cli_job_state_name(un_job_state state)
     return names[state];
 }
 
-int cli_program_status(const un_result *result)
+int cli_outcome_hold_failure(const cli_outcome *outcome)
+{
+    return outcome->out.failure ? outcome->out.failure : outcome->err.failure;
+}
+
+static int program_status(const un_result *result)
 {
     return result->exit_code >= 0 && result->exit_code <= 255 ? result->exit_code : CLI_FAILED;
 }
@@ -63,8 +68,8 @@ int cli_outcome_end(cli_outcome *outcome, const un_client *client, bool footer)
 {
     const un_result *result = &outcome->result;
     bool ran = client->error.kind == UN_OK;
-    int held_failure = outcome->out.failure ? outcome->out.failure : outcome->err.failure;
-    int status = cli_program_status(result);
+    int held_failure = cli_outcome_hold_failure(outcome);
+    int status = program_status(result);
 
     if (cli_has(OPT_JSON)) {
         cli_failure failure;

@@ -17,8 +17,8 @@ un_output cli_outcome_begin(cli_outcome *outcome, bool hold, bool save_artifacts
 /* "completed", "timeout" and so on. */
 const char *cli_job_state_name(un_job_state state);
 
-/* The program's exit code, as a status that we can exit with. */
-int cli_program_status(const un_result *result);
+/* The errno with which holding the output failed, or 0. */
+int cli_outcome_hold_failure(const cli_outcome *outcome);
 
 /* The members of the --json object. `failure` is NULL if the program ran to an exit code. */
 void cli_outcome_json(cli_outcome *outcome, const cli_failure *failure);

@@ -64,4 +64,15 @@ static inline uint32_t un_or_default(uint32_t value, uint32_t fallback)
     return value ? value : fallback;
 }
 
+/* The timing in force, which requests and shells share. */
+static inline uint32_t un_connect_ms(const un_client *client)
+{
+    return un_or_default(client->config.timing.connect_ms, 15000);
+}
+
+static inline uint32_t un_idle_ms(const un_client *client)
+{
+    return un_or_default(client->config.timing.idle_ms, 30000);
+}
+
 #endif

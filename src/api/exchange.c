@@ -9,8 +9,6 @@
 #include "net/http.h"
 
 enum {
-    CONNECT_MS = 15000,
-    IDLE_MS = 30000,
     KEEP_MS = 30000,
     PROGRESS_BYTES = 1024, /* fewer do not reset the idle timer, so a peer cannot drip for ever */
     TRANSFER_MAX = 1 << 20
@@ -28,7 +26,7 @@ static bool is_not_yet(int result)
 
 static void restart_idle_timer(un_client *client, uint32_t extra_ms)
 {
-    uint32_t idle_ms = un_or_default(client->config.timing.idle_ms, IDLE_MS);
+    uint32_t idle_ms = un_idle_ms(client);
 
     client->attempt.moved = 0;
     un_timer_set(client, &client->call.timer, idle_ms + un_min(extra_ms, UINT32_MAX - 1 - idle_ms));
@@ -256,8 +254,7 @@ static un_err step_choose_connection(un_client *client)
     un_hang_up(client);
     client->connected = server;
     client->call.step = step_connect;
-    un_timer_set(client, &client->call.timer,
-                 un_or_default(client->config.timing.connect_ms, CONNECT_MS));
+    un_timer_set(client, &client->call.timer, un_connect_ms(client));
     return UN_PENDING;
 }
 

@@ -41,7 +41,10 @@ un_err un_execute(un_client *client, const un_job *job, un_result *result)
         un_begin_job(client, polled ? &queued : &direct, NULL, job, &job->output, result);
 
     if (started == UN_PENDING) {
-        un_set_time_limit(client, un_or_default(job->ttl_s, UN_TTL_DEFAULT_S));
+        uint32_t limit_s = un_or_default(job->ttl_s, UN_TTL_DEFAULT_S);
+
+        un_set_time_limit(client, limit_s);
+        client->call.request.reply_ms = polled ? 0 : limit_s * 1000;
     }
     return started;
 }
@@ -93,7 +96,6 @@ un_err un_job_wait(un_client *client, const char *id, const un_output *output, u
         memcpy(result->job_id, client->call.id, UN_ID_SIZE);
         un_set_time_limit(client, UN_TTL_MAX_S);
         /* The first poll goes at once, and counts as the first of the series. */
-        client->call.request.reply_ms = 0;
         (void)un_next_poll_delay(client);
     }
     return started;

@@ -92,12 +92,8 @@ void un_set_time_limit(un_client *client, uint32_t limit_s)
 {
     un_call *call = &client->call;
     bool limited = limit_s && limit_s < (UINT32_MAX - QUEUE_ALLOWANCE_MS) / 1000;
-    uint32_t limit_ms = limited ? limit_s * 1000 : UINT32_MAX;
 
-    if (!(call->request.endpoint->flags & UN_ANSWERS_AT_ONCE)) {
-        call->request.reply_ms = limit_ms;
-    }
     if (limited && !call->deadline.span_ms) {
-        un_timer_set(client, &call->polling.patience, limit_ms + QUEUE_ALLOWANCE_MS);
+        un_timer_set(client, &call->polling.patience, limit_s * 1000 + QUEUE_ALLOWANCE_MS);
     }
 }

@@ -39,7 +39,7 @@ void un_result_judge(un_result *result);
 un_err un_begin_job(un_client *client, const un_endpoint *endpoint, const char *id,
                     const void *arguments, const un_output *output, un_result *result);
 
-/* Give a call just begun the job's time limit, from which its deadlines follow. 0 is none. */
+/* Give a call just begun the job's time limit, from which the end of polling follows. 0 is none. */
 void un_set_time_limit(un_client *client, uint32_t limit_s);
 
 /* Hooks that poll the job, if the reply does not end it, and that cancel it. With the flag

@@ -3,10 +3,6 @@
 #include "api/resource.h"
 #include "api/result.h"
 
-enum {
-    SESSION_TTL_S = 3600
-};
-
 static const un_field session_fields[] = {
     UN_FIELD("id", un_take_spare_id, un_session, id),
     UN_FIELD("session_id", un_take_id, un_session, id),
@@ -45,7 +41,7 @@ un_err un_session_create(un_client *client, const un_session_spec *spec, un_sess
 {
     static const un_member members[] = {
         UN_MEMBER("network_mode", give_network, un_session_spec, network),
-        UN_NUMBER("ttl", un_give_limit, un_session_spec, ttl_s, SESSION_TTL_S),
+        UN_NUMBER("ttl", un_give_limit, un_session_spec, ttl_s, UN_SESSION_TTL_S),
         UN_MEMBER("shell", un_give_text, un_session_spec, shell),
         UN_MEMBER("multiplexer", give_multiplexer, un_session_spec, multiplexer),
         UN_NUMBER("vcpu", un_give_vcpu, un_session_spec, vcpu, UN_VCPU_MAX),

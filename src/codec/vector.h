@@ -14,7 +14,6 @@
 
 /* A comparison gives -1 in each lane where it holds. A cast keeps the bits. */
 typedef int8_t un_i8x16 __attribute__((vector_size(UN_VECTOR_SIZE)));
-typedef uint8_t un_u8x16 __attribute__((vector_size(UN_VECTOR_SIZE)));
 typedef uint16_t un_u16x8 __attribute__((vector_size(UN_VECTOR_SIZE)));
 typedef uint32_t un_u32x4 __attribute__((vector_size(UN_VECTOR_SIZE)));
 typedef uint64_t un_u64x2 __attribute__((vector_size(UN_VECTOR_SIZE)));

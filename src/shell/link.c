@@ -6,7 +6,6 @@
 #include "net/websocket.h"
 
 enum {
-    IDLE_MS = 30000,
     DEFAULT_COLUMNS = 80,
     DEFAULT_ROWS = 24,
     TYPE_AHEAD = 4000 /* what a terminal takes in while no program reads it */
@@ -37,7 +36,7 @@ static un_json_reader *json_of(un_client *client)
 
 static void restart_silence(un_client *client, un_terminal *terminal)
 {
-    un_timer_set(client, &terminal->silence, un_or_default(client->config.timing.idle_ms, IDLE_MS));
+    un_timer_set(client, &terminal->silence, un_idle_ms(client));
 }
 
 void un_link_begin(un_client *client)

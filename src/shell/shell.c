@@ -10,7 +10,6 @@
 /* Each side may send a window's worth that the other has not yet used. So neither ever has to stop
  * reading, and a stop never waits behind much data. */
 enum {
-    START_MS = 15000,
     INPUT_WINDOW = 256 * 1024,
     OUTPUT_WINDOW = (UN_ROOMY ? 256 : 64) * 1024,
     CREDIT_MIN = OUTPUT_WINDOW / 8
@@ -167,8 +166,7 @@ static un_err step(un_client *client)
 
     if (shell->phase == UN_SHELL_CONNECTING) {
         shell->phase = UN_SHELL_AWAITING_MARKER;
-        un_timer_set(client, &client->call.timer,
-                     un_or_default(client->config.timing.connect_ms, START_MS));
+        un_timer_set(client, &client->call.timer, un_connect_ms(client));
     }
 
     un_cause cause = un_link_step(client);

@@ -126,7 +126,7 @@ static batch_verdict judge(const un_client *client, batch_entry *entry)
     const cli_outcome *outcome = &entry->outcome;
     const un_error *error = &client->error;
     cli_failure *failure = &entry->failure;
-    int lost = outcome->out.failure ? outcome->out.failure : outcome->err.failure;
+    int lost = cli_outcome_hold_failure(outcome);
 
     failure->advice[0] = '\0';
     if (lost || outcome->artifacts.failure) {

@@ -15,8 +15,7 @@
 
 enum {
     EXEC_TIMEOUT_S = 30,
-    CLONE_TIMEOUT_MS = 900000,
-    TIMED_OUT = 124
+    CLONE_TIMEOUT_MS = 900000
 };
 
 static const char *new_name(void)
@@ -149,7 +148,7 @@ static int execute(const cli_action *action)
 
     int status = cli_outcome_end(&outcome, cli_client(), false);
 
-    return outcome.result.state == UN_JOB_TIMED_OUT ? TIMED_OUT : status;
+    return outcome.result.state == UN_JOB_TIMED_OUT ? CLI_COMMAND_STOPPED : status;
 }
 
 static bool list_if_marked(void *list)

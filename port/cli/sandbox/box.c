@@ -143,7 +143,7 @@ void box_execute(const char *id, const un_command *command, un_result *result)
 
 int box_run_live(const un_service *service, const char *command, un_shell_task task)
 {
-    const cli_script script = { &command, 1, task, NULL };
+    const cli_script script = { &command, 1, task };
 
     return cli_run_script(service->id, &script);
 }

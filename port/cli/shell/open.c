@@ -16,8 +16,7 @@
 #include "cli/shell/run.h"
 
 enum {
-    COMMANDS_MAX = 4096, /* as many as there may be options */
-    SESSION_TTL_S = 3600
+    COMMANDS_MAX = 4096 /* as many as there may be options */
 };
 
 static un_session session;
@@ -99,7 +98,7 @@ static void read_script(cli_script *script)
 int cli_open_session(const cli_action *action)
 {
     cli_script script = { 0 };
-    uint32_t ttl_s = cli_number(OPT_SESSION_TTL, 0, INT32_MAX, SESSION_TTL_S);
+    uint32_t ttl_s = cli_number(OPT_SESSION_TTL, 0, INT32_MAX, UN_SESSION_TTL_S);
     un_session_spec spec = {
         .shell = cli_value(OPT_SHELL),
         .multiplexer = cli_has(OPT_TMUX)     ? UN_MULTIPLEXER_TMUX

@@ -5,10 +5,6 @@
 #include "cli/failure.h"
 #include "cli/message.h"
 
-enum {
-    TIMED_OUT = 124
-};
-
 static int status_of(const un_shell_task *task, bool is_last)
 {
     const un_client *client = cli_client();
@@ -21,7 +17,7 @@ static int status_of(const un_shell_task *task, bool is_last)
     }
     if (task->cause == UN_CAUSE_DEADLINE) {
         cli_error("the command reached its time limit, and was stopped");
-        return TIMED_OUT;
+        return CLI_COMMAND_STOPPED;
     }
     /* `exit 3` is an exit code like any other, unless it takes a later command's shell away. */
     if (task->outcome == UN_OK || (task->cause == UN_CAUSE_SHELL_ENDED &&
@@ -38,11 +34,8 @@ int cli_run_script(const char *id, const cli_script *script)
     un_shell_task task = script->task;
     int status = CLI_OK;
 
-    for (bool may_recover = script->recover; cli_await(un_shell_open(client, id, &shell));
-         may_recover = false) {
-        if (!may_recover || !script->recover(id)) {
-            return cli_report_failure(client, NULL);
-        }
+    if (cli_await(un_shell_open(client, id, &shell)) != UN_OK) {
+        return cli_report_failure(client, NULL);
     }
     for (size_t i = 0; i < script->count && status == CLI_OK; i++) {
         task.text = script->commands[i];

@@ -10,9 +10,6 @@ typedef struct {
     /* For each command: `out`, `err`, `cwd`, `env` and `timeout_ms`, where 0 and UN_UNLIMITED are
      * none. Only the first gets `input`, which is memory or what cli_live_input gives. */
     un_shell_task task;
-    /* If set, it is called when the shell cannot be opened, with the reason in cli_client()->error.
-     * True means that it has dealt with that, and brings one more try. */
-    bool (*recover)(const char *id);
 } cli_script;
 
 /* Run the commands until one fails, and close the shell. Gives the status to exit with: the last
