@@ -23,8 +23,8 @@ sed -i 's/if (cnt<2 || family==AF_INET) return cnt;/return cnt;/' src/network/lo
 # getopt prints nothing; the CLI has messages of its own.
 sed -i '/^void __getopt_msg(/{n;s/{/{ return;/}' src/misc/getopt.c
 
-# A long list calls these for every row.
-echo 'obj/src/time/__secs_to_tm.o obj/src/string/strlen.o: CFLAGS += -O2' >>config.mak
+# A long list calls this for every row.
+echo 'obj/src/string/strlen.o: CFLAGS += -O2' >>config.mak
 
 MAKEFLAGS='' make -s -j"$(nproc)" install
 cd ..

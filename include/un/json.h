@@ -24,7 +24,8 @@ typedef enum {
 
 /* Keys and numbers come whole; a string comes unescaped, in one or more pieces. Invalid UTF-8
  * passes through, and a lone surrogate becomes U+FFFD. The handler may change the event and the
- * text, which is not NUL-terminated and is valid only during the call. */
+ * text, which is valid only during the call. It is not NUL-terminated, but a number is followed by
+ * a byte that ends it. */
 typedef struct {
     un_json_kind kind;
     unsigned depth; /* 0 for the document itself, 1 for its keys and values, and so on */
@@ -52,7 +53,7 @@ typedef struct {
     uint8_t open_token;
     bool continued; /* the open string has given a piece */
     uint8_t held_size;
-    char held[UN_JSON_HELD_MAX];
+    char held[UN_JSON_HELD_MAX + 1];
 } un_json_reader;
 
 /* Read the next piece, overwriting `data`. After a failure the reader must be zeroed. */

@@ -61,7 +61,8 @@ typedef struct {
     size_t body_size;
     size_t seen[UN_STREAM_COUNT];
     size_t artifacts_seen;
-    char date[36]; /* a time being read */
+    char date[36];      /* a time being read */
+    uint8_t item_depth; /* of the list item that is open, or 0 */
     bool bare_list, bare_artifact, not_json, explained;
 } un_decoder;
 
@@ -113,6 +114,7 @@ typedef struct {
     un_err (*step)(struct un_client *client); /* NULL when idle */
     un_request request;
     un_timer deadline, timer;
+    un_json_handler on_reply;
     const void *arguments;
     void *record, *item, *context;
     un_each each;

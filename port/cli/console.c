@@ -13,14 +13,21 @@
 
 static const char erase_line[] = "\r\033[K";
 
+enum {
+    BUFFER_SIZE = 65536,
+    SHORT_MAX = 48
+};
+
 /* One buffer serves both streams, so that they keep their order. */
 static struct {
     cli_stream stream;
-    size_t size, position;
+    cli_stream direct; /* the stream whose short pieces need only be copied in, or 0 */
+    size_t size;
+    size_t origin; /* the position at the start of the buffer */
     int failures[CLI_STDERR + 1];
-    bool mid_line[CLI_STDERR + 1];
+    bool mid_line[CLI_STDERR + 1]; /* as of the last flush */
     bool status_shown, dry_run;
-    char data[65536];
+    char data[BUFFER_SIZE + SHORT_MAX];
 } console;
 
 static void send_now(cli_stream stream, const void *data, size_t size)
@@ -30,10 +37,20 @@ static void send_now(cli_stream stream, const void *data, size_t size)
     }
 }
 
+static void pass_on(const char *data, size_t size)
+{
+    if (size) {
+        send_now(console.stream, data, size);
+        console.mid_line[console.stream] = data[size - 1] != '\n';
+        console.origin += size;
+    }
+}
+
 void cli_flush(void)
 {
-    send_now(console.stream, console.data, console.size);
+    pass_on(console.data, console.size);
     console.size = 0;
+    console.direct = 0;
 }
 
 static void erase_status(void)
@@ -44,45 +61,65 @@ static void erase_status(void)
     }
 }
 
-/* A table is made of short pieces, and musl's memcpy takes longer to start than to copy one. */
-static void copy(char *to, const char *from, size_t size)
+/* A table is made of short pieces, and musl's memcpy takes longer to start than to copy one.
+ * The pieces overlap as need be, since lengths are too random to branch on. */
+static void copy_short(char *to, const char *from, size_t size)
 {
-    if (size > 64) {
-        memcpy(to, from, size);
-    } else if (size >= 8) {
-        for (size_t at = 0; at < size - 8; at += 8) {
-            memcpy(to + at, from + at, 8);
-        }
-        memcpy(to + size - 8, from + size - 8, 8);
+    if (size > 16) {
+        memcpy(to, from, 16);
+        memcpy(to + size / 2 - 8, from + size / 2 - 8, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
     } else if (size >= 4) {
+        size_t step = size / 8 * 4;
+
         memcpy(to, from, 4);
+        memcpy(to + step, from + step, 4);
+        memcpy(to + size - 4 - step, from + size - 4 - step, 4);
         memcpy(to + size - 4, from + size - 4, 4);
-    } else {
+    } else if (size) {
         to[0] = from[0];
         to[size / 2] = from[size / 2];
         to[size - 1] = from[size - 1];
     }
 }
 
-bool cli_write(cli_stream stream, const void *data, size_t size)
+__attribute__((noinline)) static bool write_any(cli_stream stream, const void *data, size_t size)
 {
-    console.position += size;
     if (size == 0 || console.dry_run) {
+        console.origin += size;
         return !console.failures[stream];
     }
     erase_status();
-    if (stream != console.stream || size > sizeof console.data - console.size) {
+    if (stream != console.stream || console.size + size > BUFFER_SIZE) {
         cli_flush();
         console.stream = stream;
     }
-    if (console.size == 0 && size >= sizeof console.data / 2) {
-        send_now(stream, data, size);
+    if (console.size == 0 && size >= BUFFER_SIZE / 2) {
+        pass_on(data, size);
     } else {
-        copy(console.data + console.size, data, size);
+        memcpy(console.data + console.size, data, size);
         console.size += size;
     }
-    console.mid_line[stream] = ((const char *)data)[size - 1] != '\n';
-    return !console.failures[stream];
+    console.direct = console.failures[stream] ? 0 : stream;
+    return console.direct;
+}
+
+static bool has_room(cli_stream stream)
+{
+    return stream == console.direct && console.size <= BUFFER_SIZE;
+}
+
+bool cli_write(cli_stream stream, const void *data, size_t size)
+{
+    if (size > SHORT_MAX || !has_room(stream)) {
+        return write_any(stream, data, size);
+    }
+
+    char *to = console.data + console.size;
+
+    console.size += size;
+    copy_short(to, data, size);
+    return true;
 }
 
 static bool write_to_sink(void *context, const void *data, size_t size)
@@ -145,7 +182,7 @@ void cli_put_safe(cli_stream stream, const char *text, size_t size)
 
         if (length > 0 && !cli_control_size(text, (size_t)length)) {
             cli_write(stream, text, (size_t)length);
-            console.position -= (size_t)length - 1;
+            console.origin -= (size_t)length - 1;
             text += length;
         } else {
             char escape[5];
@@ -153,6 +190,19 @@ void cli_put_safe(cli_stream stream, const char *text, size_t size)
             snprintf(escape, sizeof escape, "\\x%02x", (uint8_t)*text++);
             cli_put(stream, escape);
         }
+    }
+}
+
+void cli_put_safe_text(cli_stream stream, const char *text)
+{
+    const char *end = text;
+
+    while (*end >= ' ' && *end <= '~') {
+        end++;
+    }
+    cli_write(stream, text, (size_t)(end - text));
+    if (*end) {
+        cli_put_safe(stream, end, strlen(end));
     }
 }
 
@@ -164,26 +214,33 @@ void cli_print_line(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    cli_put_safe(CLI_STDOUT, line, strlen(line));
+    cli_put_safe_text(CLI_STDOUT, line);
     cli_put(CLI_STDOUT, "\n");
 }
 
 size_t cli_position(void)
 {
-    return console.position;
+    return console.origin + console.size;
 }
 
 void cli_pad(size_t start, size_t width)
 {
-    static const char spaces[] = "                                         ";
-    size_t used = console.position - start;
+    static const char spaces[SHORT_MAX + 1] = "                                                ";
+    size_t used = cli_position() - start;
+    size_t size = (used < width ? width - used : 0) + 1;
 
-    cli_write(CLI_STDOUT, spaces, used < width ? width - used + 1 : 1);
+    if (has_room(CLI_STDOUT)) {
+        memcpy(console.data + console.size, spaces, SHORT_MAX);
+        console.size += size;
+    } else {
+        write_any(CLI_STDOUT, spaces, size);
+    }
 }
 
 void cli_set_dry_run(bool dry_run)
 {
     console.dry_run = dry_run;
+    console.direct = 0;
 }
 
 static bool streams_are_one(void)
@@ -197,6 +254,7 @@ static bool streams_are_one(void)
 
 static bool is_mid_line(void)
 {
+    cli_flush();
     if (console.stream == CLI_STDOUT && streams_are_one()) {
         return console.mid_line[CLI_STDOUT];
     }
@@ -212,6 +270,7 @@ void cli_fresh_line(void)
 
 void cli_line_was_echoed(void)
 {
+    cli_flush();
     console.mid_line[CLI_STDERR] = false;
 }
 

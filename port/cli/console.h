@@ -23,6 +23,7 @@ void cli_put_number(cli_stream stream, int64_t number);
 
 /* Anyone's text: control characters and invalid UTF-8 are shown as \xNN. */
 void cli_put_safe(cli_stream stream, const char *text, size_t size);
+void cli_put_safe_text(cli_stream stream, const char *text);
 
 /* The size of the control character that starts `text`, 1 or 2; 0 if there is none. */
 size_t cli_control_size(const char *text, size_t size);

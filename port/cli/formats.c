@@ -1,7 +1,6 @@
 /* How each kind of value is shown. */
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <un/resource.h>
 
 #include "cli/console.h"
@@ -13,7 +12,7 @@
 void cli_as_text(const void *value, bool json)
 {
     if (!json) {
-        cli_put_safe(CLI_STDOUT, value, strlen(value));
+        cli_put_safe_text(CLI_STDOUT, value);
     } else if (*(const char *)value) {
         cli_json_string(value);
     }
@@ -46,32 +45,42 @@ void cli_as_bool(const void *value, bool json)
     }
 }
 
-/* strftime would link an allocator, and snprintf would double the time of a long list. */
+static void set_two_digits(char *at, unsigned number)
+{
+    at[0] = (char)('0' + number / 10);
+    at[1] = (char)('0' + number % 10);
+}
+
+/* strftime would link an allocator, and even gmtime_r is a twentieth of a long list's time. */
 static void put_time(int64_t seconds, bool iso, bool json)
 {
     char text[] = "0000-00-00T00:00:00Z";
-    time_t moment = (time_t)seconds;
-    struct tm utc;
 
-    if (seconds <= 0 || seconds >= YEAR_10000 || !gmtime_r(&moment, &utc)) {
+    if (seconds <= 0 || seconds >= YEAR_10000) {
         return;
     }
 
-    const int parts[] = { utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday,
-                          utc.tm_hour,        utc.tm_min,     utc.tm_sec };
+    /* Years are counted from March of the year 0, so that a leap day comes last. */
+    unsigned second = (unsigned)((uint64_t)seconds % 86400);
+    unsigned quarter_days = ((unsigned)((uint64_t)seconds / 86400) + 719468) * 4 + 3;
+    unsigned in_century = quarter_days % 146097 | 3;
+    unsigned fifths = in_century % 1461 / 4 * 5 + 2;
+    unsigned month = fifths / 153 + 2;
+    unsigned year = quarter_days / 146097 * 100 + in_century / 1461 + month / 12;
 
-    for (size_t i = 0; i < CLI_COUNT(parts); i++) {
-        char *digit = text + 3 + 3 * i;
-
-        for (int rest = parts[i]; rest; rest /= 10) {
-            *digit-- = (char)('0' + rest % 10);
-        }
+    set_two_digits(text, year / 100);
+    set_two_digits(text + 2, year % 100);
+    set_two_digits(text + 5, month % 12 + 1);
+    set_two_digits(text + 8, fifths % 153 / 5 + 1);
+    set_two_digits(text + 11, second / 3600);
+    set_two_digits(text + 14, second / 60 % 60);
+    set_two_digits(text + 17, second % 60);
+    text[10] = iso ? 'T' : ' ';
+    if (json) {
+        cli_json_string(text);
+    } else {
+        cli_write(CLI_STDOUT, text, sizeof text - (iso ? 1 : 2));
     }
-    if (!iso) {
-        text[10] = ' ';
-        text[19] = '\0';
-    }
-    cli_as_text(text, json);
 }
 
 void cli_as_time(const void *value, bool json)

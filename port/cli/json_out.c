@@ -41,11 +41,37 @@ void cli_json_close(char bracket)
     end_value();
 }
 
+/* Most strings are short and need no escaping, and go out in one piece with the comma before and,
+ * for a key, the colon after. False, writing nothing, for any other. */
+static bool put_plain(const char *text, bool is_key)
+{
+    char piece[80] = ",\"";
+    char *at = piece + 2;
+
+    for (; *text; text++) {
+        if (*text < ' ' || *text > '~' || *text == '"' || *text == '\\' ||
+            at == piece + sizeof piece - 2) {
+            return false;
+        }
+        *at++ = *text;
+    }
+    at[0] = '"';
+    at[1] = ':';
+
+    const char *start = piece + !json.after_value;
+
+    json.after_value = false;
+    cli_write(CLI_STDOUT, start, (size_t)(at - start) + 1 + is_key);
+    return true;
+}
+
 void cli_json_key(const char *name)
 {
-    cli_json_begin_string();
-    cli_put(CLI_STDOUT, name);
-    cli_write(CLI_STDOUT, "\":", 2);
+    if (!put_plain(name, true)) {
+        cli_json_begin_string();
+        cli_json_add_to_string(name, strlen(name));
+        cli_write(CLI_STDOUT, "\":", 2);
+    }
 }
 
 /* JSON allows DEL and the C1 controls as they are, but a terminal would act on them. */
@@ -101,6 +127,10 @@ void cli_json_end_string(void)
 
 void cli_json_string(const char *text)
 {
+    if (put_plain(text, false)) {
+        end_value();
+        return;
+    }
     cli_json_begin_string();
     cli_json_add_to_string(text, strlen(text));
     cli_json_end_string();

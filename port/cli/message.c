@@ -48,7 +48,7 @@ __attribute__((format(printf, 3, 0))) static void say(const char *colour, const 
     cli_fresh_line();
     cli_put(CLI_STDERR, fancy ? colour : "");
     cli_put(CLI_STDERR, label);
-    cli_put_safe(CLI_STDERR, line, strlen(line));
+    cli_put_safe_text(CLI_STDERR, line);
     cli_put(CLI_STDERR, fancy ? "\033[0m\n" : "\n");
 }
 
@@ -97,7 +97,7 @@ void cli_prompt(const char *question, char *answer, size_t capacity)
     size_t size = 0;
     char c = 0;
 
-    cli_put_safe(CLI_STDERR, question, strlen(question));
+    cli_put_safe_text(CLI_STDERR, question);
     cli_flush();
     /* A byte at a time, to leave the next line for whoever reads it. */
     while (cli_read_some(STDIN_FILENO, &c, 1) == 1 && c != '\n') {
@@ -126,7 +126,7 @@ void cli_confirm(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(question, sizeof question, format, arguments);
     va_end(arguments);
-    cli_put_safe(CLI_STDERR, question, strlen(question));
+    cli_put_safe_text(CLI_STDERR, question);
     cli_prompt(" [y/N] ", answer, sizeof answer);
     if (strcasecmp(answer, "y") != 0 && strcasecmp(answer, "yes") != 0) {
         cli_die(CLI_FAILED, "not confirmed, so nothing was done");

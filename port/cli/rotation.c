@@ -113,7 +113,7 @@ static void show_secret(const char *secret, const char *stored_in)
     cli_flush();
     if (secret && cli_output_failure()) {
         cli_put(CLI_STDERR, "New secret: ");
-        cli_put_safe(CLI_STDERR, secret, strlen(secret));
+        cli_put_safe_text(CLI_STDERR, secret);
         cli_put(CLI_STDERR, "\n");
     }
 }

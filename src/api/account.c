@@ -52,7 +52,7 @@ un_err un_key_validate(un_client *client, un_key_info *info)
         UN_FIELD("concurrency", un_take_number, un_key_info, concurrency),
         UN_FIELD("rate_per_minute", un_take_number, un_key_info, rate_per_minute),
         UN_FIELD("burst", un_take_number, un_key_info, burst),
-        UN_FIELD("valid_through", un_take_number, un_key_info, valid_through_ms),
+        UN_FIELD("valid_through", un_take_large, un_key_info, valid_through_ms),
         { 0 },
     };
     static const un_hooks hooks = { .conclude = conclude_validate };

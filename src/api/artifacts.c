@@ -44,7 +44,7 @@ static un_cause take_artifact(un_client *client, un_artifacts *artifacts, un_jso
 {
     static const un_field fields[] = {
         UN_FIELD("filename", un_take_text, un_artifacts, name),
-        UN_FIELD("size", un_take_number, un_artifacts, stated_size),
+        UN_FIELD("size", un_take_large, un_artifacts, stated_size),
         UN_ROW("content_base64", take_content, UN_STREAM_ARTIFACT),
         UN_ROW("data", take_content, UN_STREAM_ARTIFACT),
         { 0 },
@@ -56,6 +56,7 @@ static un_cause take_artifact(un_client *client, un_artifacts *artifacts, un_jso
         return fresh ? un_route(client, fields, &reply->item_field, artifacts, event)
                      : UN_CAUSE_NONE;
     }
+    reply->item_field = NULL;
     if (event->kind == UN_JSON_OBJECT) {
         client->call.sinks[UN_STREAM_ARTIFACT] = artifacts->content;
         artifacts->name[0] = '\0';

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "api/decoder.h"
 #include "api/exchange.h"
 
 enum {
@@ -164,24 +165,11 @@ un_err un_begin(un_client *client, const un_endpoint *endpoint, const char *id,
         return un_end_with(client, UN_CAUSE_ID);
     }
     call->request.reply_ms = endpoint->reply_s * 1000U;
+    call->on_reply = un_on_reply;
     call->arguments = arguments;
     call->record = record;
     un_timer_set(client, &call->deadline, client->config.timing.total_ms);
     return un_resend(client, 0);
-}
-
-un_err un_begin_list(un_client *client, const un_endpoint *endpoint, const char *id, void *item,
-                     un_each each, void *context)
-{
-    un_err started = un_begin(client, endpoint, id, NULL, NULL);
-
-    if (started != UN_PENDING) {
-        return started;
-    }
-    client->call.item = item;
-    client->call.each = each;
-    client->call.context = context;
-    return item && each ? UN_PENDING : un_end_with(client, UN_CAUSE_FIELD);
 }
 
 un_err un_begin_kept(un_client *client, const un_endpoint *endpoint, const char *id, un_kept kept,

@@ -3,25 +3,20 @@
 #include <string.h>
 
 #include "api/exchange.h"
+#include "codec/short_text.h"
 
 /* A refusal's body is only for its message, so there is no need to wait for a long one. */
 enum {
     REFUSAL_BODY_MAX = 65536
 };
 
-static const un_field *find_field(const un_field *field, const char *key, size_t size)
+static bool is_named(const un_field *field, const un_json_event *key)
 {
-    for (; field->name; field++) {
-        size_t same = 0;
-
-        while (same < size && field->name[same] == key[same] && key[same]) {
-            same++;
-        }
-        if (same == size && !field->name[same]) {
-            return field;
-        }
-    }
-    return NULL;
+#if UN_VECTORS
+    return field->name_size == key->size && un_short_equal(field->name, key->text, key->size);
+#else
+    return un_is_text(field->name, key->text, key->size);
+#endif
 }
 
 un_cause un_route(un_client *client, const un_field *fields, const un_field **current, void *record,
@@ -30,45 +25,33 @@ un_cause un_route(un_client *client, const un_field *fields, const un_field **cu
     const un_field *field = *current;
 
     if (--event->depth == 0 && event->kind == UN_JSON_KEY) {
-        *current = find_field(fields, event->text, event->size);
+        while (fields->name && !is_named(fields, event)) {
+            fields++;
+        }
+        *current = fields->name ? fields : NULL;
         return UN_CAUSE_NONE;
     }
-    if (!field) {
-        return UN_CAUSE_NONE;
-    }
-
-    un_cause cause =
-        field->take(client, field, record ? (char *)record + field->offset : NULL, event);
-
-    if (cause == UN_CAUSE_REPLY_FIELD && !client->error.field) {
-        client->error.field = field->name;
-    }
-    return cause;
+    return field ? field->take(client, field, record ? (char *)record + field->offset : NULL, event)
+                 : UN_CAUSE_NONE;
 }
 
-static un_cause on_reply(void *context, un_json_event *event)
+un_cause un_on_reply(void *context, un_json_event *event)
 {
     un_client *client = context;
     const un_endpoint *endpoint = client->call.request.endpoint;
     un_decoder *reply = &client->attempt.as.reply;
 
-    if (event->depth == 0 && event->first && event->kind != UN_JSON_OBJECT) {
-        if (event->kind != UN_JSON_ARRAY || !endpoint->item) {
-            return UN_CAUSE_REPLY_FIELD;
-        }
-        reply->bare_list = true;
-    }
-    if (reply->bare_list) {
-        return endpoint->reply->take(client, endpoint->reply, client->call.record, event);
-    }
     reply->explained |= reply->field != NULL;
     if (event->depth) {
         return un_route(client, endpoint->reply, &reply->field, client->call.record, event);
     }
+    if (event->kind != UN_JSON_END) {
+        return event->kind == UN_JSON_OBJECT ? UN_CAUSE_NONE : UN_CAUSE_REPLY_FIELD;
+    }
     /* A reading with no member that we know must not pass for an empty list or text. */
     bool reads = endpoint->method == UN_GET || endpoint->flags & UN_REPEATABLE;
 
-    return event->last && !reply->explained && reads ? UN_CAUSE_REPLY_FIELD : UN_CAUSE_NONE;
+    return !reply->explained && reads ? UN_CAUSE_REPLY_FIELD : UN_CAUSE_NONE;
 }
 
 /* The raw text stands in as the message only until the body proves to have words of its own. */
@@ -133,8 +116,17 @@ un_cause un_decode(un_client *client, char *data, size_t size)
     if (endpoint->hooks && endpoint->hooks->take_body) {
         return endpoint->hooks->take_body(client, data, size);
     }
-    return endpoint->reply ? un_json_read(&reply->json, data, size, on_reply, client)
-                           : UN_CAUSE_NONE;
+    if (!endpoint->reply) {
+        return UN_CAUSE_NONE;
+    }
+
+    un_cause cause = un_json_read(&reply->json, data, size, client->call.on_reply, client);
+    const un_field *field = reply->item_field ? reply->item_field : reply->field;
+
+    if (cause == UN_CAUSE_REPLY_FIELD && field) {
+        client->error.field = field->name;
+    }
+    return cause;
 }
 
 un_cause un_decode_end(un_client *client)

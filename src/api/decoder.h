@@ -8,6 +8,10 @@
 un_cause un_decode(un_client *client, char *data, size_t size);
 un_cause un_decode_end(un_client *client);
 
+/* Handlers for a call's successful replies: an object; or also a list, which may arrive bare. */
+un_cause un_on_reply(void *context, un_json_event *event);
+un_cause un_on_list_reply(void *context, un_json_event *event);
+
 /* Route an event from inside an object, depth 1 or more, to a row of `fields`. *current remembers
  * the row between events. */
 un_cause un_route(un_client *client, const un_field *fields, const un_field **current, void *record,
@@ -24,7 +28,8 @@ un_cause un_deliver(un_client *client, unsigned stream, const char *data, size_t
 UN_TAKER(un_take_text);         /* char[]; cut to fit, at a whole character; a number will do */
 UN_TAKER(un_take_id);           /* char[]; too long is an error */
 UN_TAKER(un_take_spare_id);     /* the same, only while it is empty: for a lesser synonym */
-UN_TAKER(un_take_number);       /* int32_t or int64_t; clamped, the fraction dropped */
+UN_TAKER(un_take_number);       /* int32_t; clamped, the fraction dropped */
+UN_TAKER(un_take_large);        /* the same for int64_t */
 UN_TAKER(un_take_spare_number); /* int32_t, only while it is negative: for a lesser synonym */
 UN_TAKER(un_take_time);         /* int64_t Unix seconds, from a number or ISO 8601 */
 UN_TAKER(un_take_true);         /* bool: the value is true */

@@ -50,6 +50,9 @@ struct un_field {
     un_take take;
     uint16_t offset; /* of the value, in the call's record or item */
     uint16_t size;
+#if UN_ROOMY
+    uint8_t name_size;
+#endif
 };
 
 /* clang-format off */
@@ -57,9 +60,14 @@ struct un_field {
 #define UN_NUMBER(name, give, type, member, max) { name, give, offsetof(type, member), max }
 #define UN_ARRAY(name, give, type, member, count) \
     { name, give, offsetof(type, member), offsetof(type, count) - offsetof(type, member) }
+#if UN_ROOMY
+#define UN_FIELD_AT(name, take, offset, size) { name, take, offset, size, sizeof(name) - 1 }
+#else
+#define UN_FIELD_AT(name, take, offset, size) { name, take, offset, size }
+#endif
 #define UN_FIELD(name, take, type, member) \
-    { name, take, offsetof(type, member), sizeof(((type *)0)->member) }
-#define UN_ROW(name, take, number) { name, take, 0, number }
+    UN_FIELD_AT(name, take, offsetof(type, member), sizeof(((type *)0)->member))
+#define UN_ROW(name, take, number) UN_FIELD_AT(name, take, 0, number)
 /* clang-format on */
 
 /* What sets an endpoint apart from the rest. Any may be NULL. */

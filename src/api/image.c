@@ -13,7 +13,7 @@ static const un_field image_fields[] = {
     UN_FIELD("source_id", un_take_id, un_image, source_id),
     UN_FIELD("owner_api_key", un_take_text, un_image, owner),
     UN_FIELD("locked", un_take_true, un_image, locked),
-    UN_FIELD("size_bytes", un_take_number, un_image, size),
+    UN_FIELD("size_bytes", un_take_large, un_image, size),
     UN_FIELD("created_at", un_take_time, un_image, created_at),
     { 0 },
 };

@@ -105,6 +105,7 @@ un_err un_begin_logs(un_client *client, const un_endpoint *endpoint, const un_lo
     /* A pool's source is the one id that has a slash. */
     un_copy_text(client->call.id, UN_ID_SIZE, source);
     *lines = (un_log_lines){ .text = lines->text, .done = lines->done };
+    client->call.on_reply = un_on_list_reply;
     client->call.item = lines;
     return query->lines > UN_LOG_LINES_MAX ? un_end_with(client, UN_CAUSE_FIELD) : UN_PENDING;
 }

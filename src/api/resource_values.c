@@ -60,16 +60,14 @@ UN_GIVER(un_give_texts)
 
 UN_TAKER(un_take_ports)
 {
-    static const un_field as_number = { NULL, NULL, 0, sizeof(int32_t) };
     un_ports *ports = value;
     int32_t port = 0;
 
-    (void)field;
     if (event->depth-- == 0) {
         ports->count = event->first ? 0 : ports->count;
         return UN_CAUSE_NONE;
     }
-    (void)un_take_number(client, &as_number, &port, event);
+    (void)un_take_number(client, field, &port, event);
     if (port > 0 && port <= UINT16_MAX && ports->count < UINT16_MAX) {
         if (ports->count < UN_PORTS_MAX) {
             ports->items[ports->count] = (uint16_t)port;

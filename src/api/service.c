@@ -9,7 +9,7 @@ const un_field un_service_fields[] = {
     UN_FIELD("state", un_take_text, un_service, state),
     UN_FIELD("ports", un_take_ports, un_service, ports),
     UN_FIELD("created_at", un_take_time, un_service, created_at),
-    UN_FIELD("disk_used", un_take_number, un_service, disk_used),
+    UN_FIELD("disk_used", un_take_large, un_service, disk_used),
     UN_FIELD("locked", un_take_true, un_service, locked),
     UN_FIELD("unfreeze_on_demand", un_take_true, un_service, unfreeze_on_demand),
     UN_FIELD("network_mode", un_take_text, un_service, network_mode),

@@ -12,7 +12,7 @@ static const un_field snapshot_fields[] = {
     UN_FIELD("container_name", un_take_text, un_snapshot, container_name),
     UN_FIELD("locked", un_take_true, un_snapshot, locked),
     UN_FIELD("hot", un_take_true, un_snapshot, hot),
-    UN_FIELD("size_bytes", un_take_number, un_snapshot, size),
+    UN_FIELD("size_bytes", un_take_large, un_snapshot, size),
     UN_FIELD("created_at", un_take_time, un_snapshot, created_at),
     { 0 },
 };

@@ -19,6 +19,15 @@ const char *un_after(const char *text, const char *prefix)
     return text;
 }
 
+bool un_is_text(const char *text, const char *bytes, size_t size)
+{
+    for (; size && *text && *text == *bytes; size--) {
+        text++;
+        bytes++;
+    }
+    return !size && !*text;
+}
+
 bool un_mentions(const char *text, const char *word)
 {
     for (; *text; text++) {
@@ -51,7 +60,7 @@ const char *un_parse_size(const char *text, unsigned base, size_t *value)
         if (digit >= base) {
             return at == text ? NULL : at;
         }
-        if (*value > (SIZE_MAX - digit) / base) {
+        if (*value >= SIZE_MAX / 16 && *value > (SIZE_MAX - digit) / base) {
             return NULL;
         }
         *value = *value * base + digit;

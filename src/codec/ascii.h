@@ -24,6 +24,9 @@ int un_hex_value(char c);
 /* What follows `prefix`, given in lower case, if `text` starts with it in any case; else NULL. */
 const char *un_after(const char *text, const char *prefix);
 
+/* True if the `size` bytes at `bytes` are exactly `text`. */
+bool un_is_text(const char *text, const char *bytes, size_t size);
+
 /* True if `text` holds `word`, given in lower case, in any case. */
 bool un_mentions(const char *text, const char *word);
 

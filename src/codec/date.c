@@ -17,12 +17,13 @@ enum {
 /* In `pattern`, a digit adds to the part of that index, and '.' stands for any byte. */
 static bool match(const char *text, const char *pattern, uint32_t parts[PARTS])
 {
-    for (; *pattern; pattern++, text++) {
-        if (un_is_digit(*pattern) && un_is_digit(*text)) {
-            uint32_t *part = &parts[*pattern - '0'];
-
-            *part = *part * 10 + (uint32_t)(*text - '0');
-        } else if (*pattern != '.' || !*text) {
+    for (uint32_t number = 0; *pattern; pattern++, text++) {
+        if (*pattern == '.' && *text) {
+            number = 0;
+        } else if (un_is_digit(*text)) {
+            number = number * 10 + (uint32_t)(*text - '0');
+            parts[*pattern - '0'] = number;
+        } else {
             return false;
         }
     }

@@ -9,30 +9,32 @@
 #include "codec/unescape.h"
 #include "codec/unescape_blocks.h"
 
+/* Not JSMN_STRICT: it would judge a window without its context, and hide the start of a number that
+ * the window cuts. */
 #define JSMN_STATIC
-#define JSMN_STRICT       /* or a number cut by the window reads as whole */
 #define JSMN_PARENT_LINKS /* or closing a bracket takes quadratic time */
 #include <jsmn.h>
 
 enum {
-    WINDOW_SIZE = UN_ROOMY ? 512 : 128,
-    WINDOW_TOKENS = UN_ROOMY ? 96 : 12
+    WINDOW_SIZE = 128,
+    WINDOW_TOKENS = 12
 };
 
+/* What the grammar allows next. */
 enum {
     VALUE,
     VALUE_OR_CLOSE,
-    KEY,
     KEY_OR_CLOSE,
+    KEY,
     COLON,
     COMMA_OR_CLOSE,
     NOTHING
 };
+
 enum {
     NO_TOKEN,
-    OPEN_KEY,
-    OPEN_STRING,
-    OPEN_PRIMITIVE
+    OPEN_PRIMITIVE,
+    OPEN_STRING
 };
 
 typedef struct {
@@ -43,25 +45,86 @@ typedef struct {
     char *end;
 } scanner;
 
-static un_cause emit(scanner *scan, un_json_kind kind, char *text, size_t size, bool last)
+UN_HOT un_cause emit(const scanner *scan, un_json_kind kind, char *text, size_t size)
 {
     un_json_reader *reader = scan->reader;
-    bool first = kind != UN_JSON_END && kind != UN_JSON_KEY && !reader->continued;
-    un_json_event event = { kind, reader->depth, first, last, text, size };
+    un_json_event event = { kind, reader->depth, false, false, text, size };
 
-    reader->continued = kind == UN_JSON_STRING && !last;
-    if (last) {
+    if (kind == UN_JSON_KEY) {
+        reader->expected = COLON;
+    } else {
+        event.first = kind != UN_JSON_END && !reader->continued;
+        event.last = kind >= UN_JSON_END && !reader->open_token;
+        reader->continued = reader->open_token;
+    }
+    if (event.last) {
         reader->expected = reader->depth ? COMMA_OR_CLOSE : NOTHING;
     }
     return scan->handler(scan->context, &event);
 }
 
-static bool is_space(char c)
+/* Past one or more digits. If there is none, at an empty text where no number can end. */
+static const char *skip_digits(const char *at)
 {
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+    if (!un_is_digit(*at)) {
+        return "";
+    }
+    while (un_is_digit(*++at)) {
+    }
+    return at;
 }
 
-static un_cause open_container(scanner *scan, bool object)
+static const char *skip_number(const char *at)
+{
+    at += *at == '-';
+    at = *at == '0' ? at + 1 : skip_digits(at);
+    if (*at == '.') {
+        at = skip_digits(at + 1);
+    }
+    if (*at == 'e' || *at == 'E') {
+        at++;
+        at = skip_digits(at + (*at == '+' || *at == '-'));
+    }
+    return at;
+}
+
+/* The byte after the text is one that ends a number. */
+static un_cause emit_primitive(const scanner *scan, char *text, size_t size)
+{
+    static const char words[][6] = { "true", "false", "null" };
+    un_json_kind kind = UN_JSON_NUMBER;
+
+    if (skip_number(text) != text + size) {
+        unsigned word = *text == 't' ? 0 : *text == 'f' ? 1 : 2;
+
+        if (!un_is_text(words[word], text, size)) {
+            return UN_CAUSE_JSON;
+        }
+        kind = (un_json_kind)(UN_JSON_TRUE + word);
+    }
+    return scan->reader->expected > VALUE_OR_CLOSE ? UN_CAUSE_JSON : emit(scan, kind, text, size);
+}
+
+/* Keep part of a token. held_size stops at one past the limit. */
+static void hold(un_json_reader *reader, const char *text, size_t size)
+{
+    for (; size && reader->held_size <= UN_JSON_HELD_MAX; size--) {
+        reader->held[reader->held_size++] = *text++;
+    }
+}
+
+static un_cause release_primitive(const scanner *scan)
+{
+    un_json_reader *reader = scan->reader;
+    size_t size = reader->held_size;
+
+    reader->open_token = NO_TOKEN;
+    reader->held_size = 0;
+    reader->held[size] = '\0';
+    return emit_primitive(scan, reader->held, size);
+}
+
+static un_cause open_container(const scanner *scan, bool object)
 {
     un_json_reader *reader = scan->reader;
 
@@ -72,125 +135,62 @@ static un_cause open_container(scanner *scan, bool object)
         return UN_CAUSE_JSON_LIMIT;
     }
 
-    un_cause cause = emit(scan, object ? UN_JSON_OBJECT : UN_JSON_ARRAY, scan->at, 0, false);
+    un_cause cause = emit(scan, object ? UN_JSON_OBJECT : UN_JSON_ARRAY, reader->held, 0);
 
     reader->depth++;
     reader->objects = reader->objects << 1 | object;
-    reader->expected = object ? KEY_OR_CLOSE : VALUE_OR_CLOSE;
+    reader->expected = VALUE_OR_CLOSE + object;
     return cause;
 }
 
-static un_cause close_container(scanner *scan, bool object)
+static un_cause close_container(const scanner *scan, bool object)
 {
     un_json_reader *reader = scan->reader;
-    bool empty = reader->expected == (object ? KEY_OR_CLOSE : VALUE_OR_CLOSE);
 
-    if ((reader->objects & 1) != object || !(empty || reader->expected == COMMA_OR_CLOSE)) {
+    if ((reader->objects & 1) != object ||
+        (reader->expected != VALUE_OR_CLOSE + object && reader->expected != COMMA_OR_CLOSE)) {
         return UN_CAUSE_JSON;
     }
     reader->depth--;
     reader->objects >>= 1;
-    return emit(scan, UN_JSON_END, scan->at, 0, true);
+    return emit(scan, UN_JSON_END, reader->held, 0);
 }
 
-/* Read up to `stop`, where only white space and punctuation may stand. */
-static un_cause read_punctuation(scanner *scan, const char *stop)
+UN_HOT bool take_separator(un_json_reader *reader, char c)
+{
+    if (c == ':' && reader->expected == COLON) {
+        reader->expected = VALUE;
+    } else if (c == ',' && reader->expected == COMMA_OR_CLOSE) {
+        reader->expected = reader->objects & 1 ? KEY : VALUE;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Take a byte that is outside strings and primitives, or the quote that opens a string. */
+static un_cause take_punctuation(const scanner *scan, char c)
 {
     un_json_reader *reader = scan->reader;
-    un_cause cause = UN_CAUSE_NONE;
 
-    while (!cause && scan->at < stop) {
-        char c = *scan->at++;
-
-        if (c == ':' && reader->expected == COLON) {
-            reader->expected = VALUE;
-        } else if (c == ',' && reader->expected == COMMA_OR_CLOSE) {
-            reader->expected = reader->objects & 1 ? KEY : VALUE;
-        } else if (c == '{' || c == '[') {
-            cause = open_container(scan, c == '{');
-        } else if (c == '}' || c == ']') {
-            cause = close_container(scan, c == '}');
-        } else if (!is_space(c)) {
-            cause = UN_CAUSE_JSON;
-        }
+    if (take_separator(reader, c)) {
+        return UN_CAUSE_NONE;
     }
-    return cause;
-}
-
-/* Past one or more digits, or NULL. */
-static const char *skip_digits(const char *at, const char *end)
-{
-    const char *start = at;
-
-    while (at < end && un_is_digit(*at)) {
-        at++;
-    }
-    return at == start ? NULL : at;
-}
-
-static bool is_number(const char *at, const char *end)
-{
-    at += *at == '-';
-    at = at < end && *at == '0' ? at + 1 : skip_digits(at, end);
-    if (at && at < end && *at == '.') {
-        at = skip_digits(at + 1, end);
-    }
-    if (at && at < end && un_lower(*at) == 'e') {
-        at++;
-        at = skip_digits(at + (at < end && (*at == '+' || *at == '-')), end);
-    }
-    return at == end;
-}
-
-static un_cause emit_primitive(scanner *scan, char *text, size_t size)
-{
-    static const char words[][6] = { "true", "false", "null" };
-    unsigned word = *text == 't' ? 0 : *text == 'f' ? 1 : 2;
-
-    if (size > UN_JSON_HELD_MAX) {
-        return UN_CAUSE_JSON_LIMIT;
-    }
-    if (scan->reader->expected > VALUE_OR_CLOSE) {
+    if (c == '"' && reader->expected <= KEY) {
+        reader->open_token = OPEN_STRING;
+    } else if (c == '{' || c == '[') {
+        return open_container(scan, c == '{');
+    } else if (c == '}' || c == ']') {
+        return close_container(scan, c == '}');
+    } else if (c != ' ' && c != '\n' && c != '\r' && c != '\t') {
         return UN_CAUSE_JSON;
     }
-    if (is_number(text, text + size)) {
-        return emit(scan, UN_JSON_NUMBER, text, size, true);
-    }
-    if (size == (word == 1 ? 5U : 4U) && memcmp(text, words[word], size) == 0) {
-        return emit(scan, (un_json_kind)(UN_JSON_TRUE + word), text, size, true);
-    }
-    return UN_CAUSE_JSON;
-}
-
-/* Keep part of a cut token. held_size stops at one past the limit. */
-static void hold(un_json_reader *reader, const char *text, size_t size)
-{
-    if (reader->held_size + size > UN_JSON_HELD_MAX) {
-        reader->held_size = UN_JSON_HELD_MAX + 1;
-    } else {
-        memcpy(reader->held + reader->held_size, text, size);
-        reader->held_size += (uint8_t)size;
-    }
-}
-
-static un_cause continue_primitive(scanner *scan)
-{
-    un_json_reader *reader = scan->reader;
-    char c = *scan->at;
-    bool ended = is_space(c) || c == ',' || c == ']' || c == '}';
-
-    if (ended || reader->held_size > UN_JSON_HELD_MAX) {
-        reader->open_token = NO_TOKEN;
-        return emit_primitive(scan, reader->held, reader->held_size);
-    }
-    hold(reader, scan->at++, 1);
     return UN_CAUSE_NONE;
 }
 
 static un_cause continue_string(scanner *scan)
 {
     un_json_reader *reader = scan->reader;
-    bool key = reader->open_token == OPEN_KEY;
     un_string_piece piece;
 
     scan->at = un_unescape(&reader->unescaper, scan->at, scan->end, &piece);
@@ -200,115 +200,137 @@ static un_cause continue_string(scanner *scan)
     if (piece.last) {
         reader->open_token = NO_TOKEN;
     }
-    if (!key) {
-        return emit(scan, UN_JSON_STRING, piece.text, piece.size, piece.last);
+    if (reader->expected <= VALUE_OR_CLOSE) {
+        return emit(scan, UN_JSON_STRING, piece.text, piece.size);
     }
-    if (!piece.last || reader->held_size) {
-        hold(reader, piece.text, piece.size);
-        if (!piece.last) {
-            return UN_CAUSE_NONE;
-        }
-        piece.text = reader->held;
-        piece.size = reader->held_size;
-    }
-    reader->expected = COLON;
-    return emit(scan, UN_JSON_KEY, piece.text, piece.size > UN_JSON_HELD_MAX ? 0 : piece.size,
-                false);
-}
-
-static un_cause open_string(scanner *scan)
-{
-    un_json_reader *reader = scan->reader;
-
-    if (reader->expected > KEY_OR_CLOSE) {
-        return UN_CAUSE_JSON;
-    }
-    reader->open_token = reader->expected >= KEY ? OPEN_KEY : OPEN_STRING;
-    reader->held_size = 0;
-    scan->at++;
-    return UN_CAUSE_NONE;
-}
-
-#if UN_VECTORS
-/* Most strings of a long list are short and need no unescaping. False if this one may. */
-static bool take_plain_string(scanner *scan, char *quote, un_cause *cause)
-{
-    un_json_reader *reader = scan->reader;
-    char *text = scan->at + 1;
-    size_t size = (size_t)(quote - text);
-    bool key = reader->expected >= KEY;
-
-    if (reader->expected > KEY_OR_CLOSE || size > UN_JSON_HELD_MAX ||
-        un_skip_plain(text, scan->end) != quote) {
-        return false;
-    }
-    scan->at = quote + 1;
-    reader->expected = COLON; /* or, for a value, what emit makes it */
-    *cause = emit(scan, key ? UN_JSON_KEY : UN_JSON_STRING, text, size, !key);
-    return true;
-}
-#endif
-
-static un_cause read_token(scanner *scan, char *window, const jsmntok_t *token)
-{
-    bool string = token->type == JSMN_STRING;
-    un_cause cause = read_punctuation(scan, window + token->start - string);
-
-    if (cause) {
-        return cause;
-    }
-#if UN_VECTORS
-    if (string && take_plain_string(scan, window + token->end, &cause)) {
-        return cause;
-    }
-#endif
-    if (string) {
-        cause = open_string(scan);
-        return cause ? cause : continue_string(scan);
-    }
-    scan->at = window + token->end;
-    return emit_primitive(scan, window + token->start, (size_t)(token->end - token->start));
-}
-
-/* Take the byte at which jsmn stopped. */
-static un_cause resume(scanner *scan)
-{
-    char c = *scan->at;
-
-    if (c == '"') {
-        return open_string(scan);
-    }
-    if (un_is_digit(c) || c == '-' || c == 't' || c == 'f' || c == 'n') {
-        scan->reader->open_token = OPEN_PRIMITIVE;
-        scan->reader->held_size = 0;
+    hold(reader, piece.text, piece.size);
+    if (!piece.last) {
         return UN_CAUSE_NONE;
     }
-    return read_punctuation(scan, scan->at + 1);
+
+    size_t size = reader->held_size;
+
+    reader->held_size = 0;
+    return emit(scan, UN_JSON_KEY, reader->held, size > UN_JSON_HELD_MAX ? 0 : size);
 }
 
-static un_cause read_window(scanner *scan)
+/* Read what stands between tokens, and any string that begins there, until `stop` is reached. */
+static un_cause read_until(scanner *scan, const char *stop)
+{
+    un_json_reader *reader = scan->reader;
+    un_cause cause = UN_CAUSE_NONE;
+
+    while (!cause && scan->at < stop) {
+        if (reader->open_token == OPEN_STRING) {
+            cause = continue_string(scan);
+        } else if (reader->open_token == OPEN_PRIMITIVE) {
+            cause = release_primitive(scan);
+        } else {
+            cause = take_punctuation(scan, *scan->at++);
+        }
+    }
+    return cause;
+}
+
+static un_cause read_primitive(scanner *scan, size_t size, const char *window_end)
+{
+    static const char starts[] = "-0123456789tfn";
+    un_json_reader *reader = scan->reader;
+    char *text = scan->at;
+
+    scan->at += size;
+    if (UN_ROOMY && scan->at < window_end && !reader->open_token && size <= UN_JSON_HELD_MAX) {
+        return emit_primitive(scan, text, size);
+    }
+    /* It is held until the byte after it shows that it has ended. */
+    hold(reader, text, size);
+    reader->open_token = OPEN_PRIMITIVE;
+    if (!strchr(starts, reader->held[0])) {
+        return UN_CAUSE_JSON;
+    }
+    return reader->held_size > UN_JSON_HELD_MAX ? UN_CAUSE_JSON_LIMIT : UN_CAUSE_NONE;
+}
+
+static un_cause read_window(scanner *scan, size_t size)
 {
     char *window = scan->at;
-    size_t left = (size_t)(scan->end - window);
-    size_t size = left < WINDOW_SIZE ? left : WINDOW_SIZE;
     jsmntok_t tokens[WINDOW_TOKENS];
     jsmn_parser parser;
     un_cause cause = UN_CAUSE_NONE;
 
-    /* Whatever jsmn's verdict, the tokens before parser.pos are whole. */
+    /* Whatever jsmn's verdict, its tokens hold as far as parser.pos. */
     jsmn_init(&parser);
-    (void)jsmn_parse(&parser, window, size, tokens, WINDOW_TOKENS);
-    for (unsigned i = 0; !cause && i < parser.toknext; i++) {
-        /* A token that jsmn took and then refused has no end, and no type either. */
-        if (tokens[i].end >= 0 &&
-            (tokens[i].type == JSMN_STRING || tokens[i].type == JSMN_PRIMITIVE)) {
-            cause = read_token(scan, window, &tokens[i]);
+    if (scan->reader->open_token != OPEN_STRING) {
+        (void)jsmn_parse(&parser, window, size, tokens, WINDOW_TOKENS);
+    }
+    for (const jsmntok_t *token = tokens; !cause && token < tokens + parser.toknext; token++) {
+        if (token->type == JSMN_PRIMITIVE) {
+            cause = read_until(scan, window + token->start);
+            if (!cause) {
+                cause = read_primitive(scan, (size_t)(token->end - token->start), window + size);
+            }
         }
     }
-    if (!cause) {
-        cause = read_punctuation(scan, window + parser.pos);
+    if (cause || scan->at != window) {
+        return cause;
     }
-    return cause || parser.pos == size ? cause : resume(scan);
+    /* What stops jsmn at once is a bracket, an error, or a string that goes on. */
+    return read_until(scan, window + (parser.pos ? parser.pos : 1));
+}
+
+#if UN_VECTORS
+/* Most of a long list is strings that need no unescaping, and jsmn would take a byte at a time to
+ * find their ends. This gives them where they stand, with the punctuation between them. It stops
+ * at anything else. */
+static un_cause read_plain_strings(scanner *scan)
+{
+    un_json_reader *reader = scan->reader;
+    const char *last = scan->end - 1;
+    char *at = scan->at;
+    un_cause cause = UN_CAUSE_NONE;
+
+    while (!cause && at < last) {
+        if (*at == '"') {
+            char *quote = un_skip_plain(at + 1, scan->end);
+            size_t size = (size_t)(quote - at) - 1;
+
+            if (*quote == '"' && reader->expected <= VALUE_OR_CLOSE) {
+                cause = emit(scan, UN_JSON_STRING, at + 1, size);
+            } else if (*quote == '"' && reader->expected <= KEY && size <= UN_JSON_HELD_MAX) {
+                cause = emit(scan, UN_JSON_KEY, at + 1, size);
+            } else {
+                break;
+            }
+            at = quote;
+        } else if (*at == '{' || *at == '}' || *at == '[' || *at == ']') {
+            cause = take_punctuation(scan, *at);
+        } else if (!take_separator(reader, *at) && *at != ' ') {
+            break;
+        }
+        at++;
+    }
+    scan->at = at;
+    return cause;
+}
+#endif
+
+/* With vectors, a window ends before the next string, or holds only its quote. */
+static size_t window_size(const scanner *scan)
+{
+    size_t left = (size_t)(scan->end - scan->at);
+    size_t size = left < WINDOW_SIZE ? left : WINDOW_SIZE;
+
+#if UN_VECTORS
+    for (size_t done = 0; size - done >= UN_VECTOR_SIZE; done += UN_VECTOR_SIZE) {
+        unsigned quotes = un_vector_signs(un_vector_load(scan->at + done) == '"');
+
+        if (quotes) {
+            done += (size_t)__builtin_ctz(quotes);
+            return done ? done : 1;
+        }
+    }
+#endif
+    return size;
 }
 
 un_cause un_json_read(un_json_reader *reader, char *data, size_t size, un_json_handler handler,
@@ -318,13 +340,13 @@ un_cause un_json_read(un_json_reader *reader, char *data, size_t size, un_json_h
     un_cause cause = UN_CAUSE_NONE;
 
     while (!cause && scan.at < scan.end) {
-        if (reader->open_token == NO_TOKEN) {
-            cause = read_window(&scan);
-        } else if (reader->open_token == OPEN_PRIMITIVE) {
-            cause = continue_primitive(&scan);
-        } else {
-            cause = continue_string(&scan);
+#if UN_VECTORS
+        cause = reader->open_token ? UN_CAUSE_NONE : read_plain_strings(&scan);
+        if (cause || scan.at == scan.end) {
+            break;
         }
+#endif
+        cause = read_window(&scan, window_size(&scan));
     }
     return cause;
 }

@@ -9,18 +9,6 @@ enum {
     BATCH_SIZE = 2048
 };
 
-char *un_skip_plain(char *in, const char *end)
-{
-    for (; end - in > UN_VECTOR_SIZE; in += UN_VECTOR_SIZE) {
-        unsigned special = un_vector_signs(un_vector_json_special(un_vector_load(in)));
-
-        if (special) {
-            return in + __builtin_ctz(special);
-        }
-    }
-    return in;
-}
-
 /* One bit for each byte of the block. */
 UN_VECTOR_FUNCTION uint64_t find_special(const char *block)
 {

@@ -8,7 +8,17 @@
 #if UN_VECTORS
 
 /* Past the bytes that stand for themselves. */
-char *un_skip_plain(char *in, const char *end);
+UN_VECTOR_FUNCTION char *un_skip_plain(char *in, const char *end)
+{
+    for (; end - in > UN_VECTOR_SIZE; in += UN_VECTOR_SIZE) {
+        unsigned special = un_vector_signs(un_vector_json_special(un_vector_load(in)));
+
+        if (special) {
+            return in + __builtin_ctz(special);
+        }
+    }
+    return in;
+}
 
 /* With fewer bytes than this left, un_unescape_blocks does nothing. */
 #define UN_BLOCKS_MIN 136

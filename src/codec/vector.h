@@ -9,6 +9,9 @@
 #if UN_ROOMY && defined(__GNUC__) && (defined(__SSE2__) || defined(__AARCH64EL__))
 #define UN_VECTORS 1
 
+/* Declares a function that each token of a long list passes through. */
+#define UN_HOT static inline __attribute__((always_inline))
+
 #define UN_VECTOR_SIZE 16
 #define UN_VECTOR_FUNCTION static inline __attribute__((always_inline))
 
@@ -52,6 +55,7 @@ UN_VECTOR_FUNCTION un_i8x16 un_vector_json_special(un_i8x16 bytes)
 
 #else
 #define UN_VECTORS 0
+#define UN_HOT static
 #endif
 
 #endif

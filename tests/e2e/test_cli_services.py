@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import pytest
 
@@ -177,6 +178,24 @@ def test_lists_show_whole_ids_and_utc(un, standin, created):
     full, bare = un("service", "-l", "--json").json
     assert (full["created_at"], full["disk_used"], bare["name"]) == (
         "2024-01-15T10:30:00Z", 1536, None)
+
+
+def test_dates_agree_with_the_calendar(un, standin):
+    # Each day around a century with a leap day and one without, then strides to the year 9999.
+    days = [*range(10_500, 11_500), *range(47_000, 48_000), *range(0, 2_932_897, 997)]
+    moments = [day * 86400 + day % 86400 + 1 for day in days] + [253402300799]
+    standin.script("GET", "*", faults.reply(200, [{"created_at": each} for each in moments]))
+    assert [item["created_at"] for item in un("service", "-l", "--json").json] == [
+        time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(each)) for each in moments]
+
+
+def test_names_of_every_length_are_shown_whole(un, standin):
+    names = ["".join(chr(65 + at % 58) for at in range(size)).replace("\\", "_") + tail
+             for size in range(1, 100) for tail in ("", "\0z", '"', "\u00e9")]
+    standin.script("GET", "*", faults.reply(200, [{"name": name} for name in names]), times=2)
+    shown = [name.replace("\0", "?") for name in names]
+    assert [item["name"] for item in un("service", "-l", "--json").json] == shown
+    assert [row.split()[1] for row in output_of(un("service", "-l")).splitlines()[1:]] == shown
 
 
 def test_a_long_list_streams_and_one_that_is_cut_cannot_pass_for_whole(un, standin):

@@ -159,6 +159,18 @@ TEST(long_strings_keep_every_byte)
     check_every_split(text, strlen(text), UN_CAUSE_NONE, events);
 }
 
+TEST(plain_strings_of_every_length_may_end_a_piece)
+{
+    char text[200];
+    char events[200];
+
+    for (int size = 1; size <= 50; size++) {
+        snprintf(text, sizeof text, "{\"%0*d\": [\"%0*d\",\n%d]}", size, 1, size, 2, size);
+        snprintf(events, sizeof events, "0{ 1k%0*d 1[ 2s%0*d 2n%d 1) 0) ", size, 1, size, 2, size);
+        check_every_split(text, strlen(text), UN_CAUSE_NONE, events);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +180,7 @@ int main(void)
         cmocka_unit_test(limits_are_exact),
         cmocka_unit_test(more_tokens_than_a_window_holds_lose_none),
         cmocka_unit_test(long_strings_keep_every_byte),
+        cmocka_unit_test(plain_strings_of_every_length_may_end_a_piece),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

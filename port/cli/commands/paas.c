@@ -46,7 +46,7 @@ static bool print_line(void *context)
         if (printer.labelled && *source) {
             size_t start = cli_position();
 
-            cli_put_safe(CLI_STDOUT, source, strlen(source));
+            cli_put_safe_text(CLI_STDOUT, source);
             cli_pad(start, SOURCE_WIDTH);
         }
         cli_held_play(&printer.text, printer.out);
