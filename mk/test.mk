@@ -17,7 +17,8 @@ sanitized_OWN_FLAGS = $(HOST_DEFINES) -Itests/unit
 $(eval $(call variant,sanitized))
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
-UNIT_RUNS := $(UNIT_TESTS:$(BUILD)/unit/%=run-%)
+SMALL_TESTS := $(patsubst %,small/test_%,codec faults http job json logs request resources retry)
+UNIT_RUNS := $(UNIT_TESTS:$(BUILD)/unit/%=run-%) $(SMALL_TESTS:%=run-%)
 PROGRAMS := $(patsubst tests/e2e/%.c,$(BUILD)/%,$(wildcard tests/e2e/programs/*.c))
 
 # Archives, so that a test links only what it uses, and its own main before the CLI's.
@@ -53,6 +54,19 @@ run-test_tls run-test_anchors run-test_posix_setup: $(CERTIFICATES)/ec-root.pem
 $(CERTIFICATES)/ec-root.pem: tests/unit/support/make_certificates.py tests/standin/pki.py
 	$(Q)rm -rf $(@D)
 	$(Q)PYTHONPATH=tests $(PYTHON) $< $(@D)
+
+# The core again as a microcontroller has it, without the fast lanes and with shorter texts.
+small_CC = $(CC)
+small_CFLAGS = $(sanitized_CFLAGS)
+small_OWN_FLAGS = $(sanitized_OWN_FLAGS) -DUN_ROOMY=0
+$(eval $(call variant,small))
+
+$(BUILD)/obj/small/libun.a: $(call objects,small,$(CORE_SOURCES) $(wildcard tests/unit/support/*.c)) \
+    $(HOST_BEARSSL) $(SOURCE_LIST)
+	$(archive)
+$(SMALL_TESTS:%=$(BUILD)/unit/%): $(BUILD)/unit/small/%: $(BUILD)/obj/small/tests/unit/%.o \
+    $(BUILD)/obj/small/libun.a
+	$(call link_sanitized,-lcmocka)
 
 programs: all examples $(PROGRAMS) $(BUILD)/programs/un
 
