@@ -55,7 +55,9 @@ BOARD_INCLUDES := -D_DEFAULT_SOURCE -Iboards/common -I$(BUILD)/generated \
     -isystem $(LWIP_DIR)/src/include
 BOARD_FLAGS := --specs=picolibc.specs -Os -g
 # With GCC 12, these optimizations of -Os make the library and lwIP larger.
-SMALLER_FLAGS := -fno-thread-jumps -fno-expensive-optimizations -fno-move-loop-invariants
+SMALLER_FLAGS := $(addprefix -fno-,thread-jumps move-loop-invariants if-conversion ssa-phiopt \
+    inline-small-functions optimize-sibling-calls schedule-insns2 tree-dominator-opts \
+    tree-loop-optimize tree-tail-merge)
 BOARD_COMMON_SOURCES := $(filter-out boards/common/trust_%,$(wildcard boards/common/*.c))
 FIRMWARE_EXAMPLES := $(wildcard examples/firmware/*.c)
 FIRMWARE_PROGRAMS := $(wildcard tests/e2e/firmware/programs/*.c)
@@ -65,7 +67,7 @@ define image
 $(BUILD)/boards/$1/$2.elf: $(call objects,$1,$3 boards/common/trust_$4.c $($1_SOURCES) \
     $(CORE_SOURCES) $(LWIP_PORT_SOURCES) $(LWIP_SOURCES)) $(BUILD)/obj/$1/libbearssl.a \
     boards/common/sections.ld boards/$1/memory.ld | $(BUILD)/boards/$1/board.env
-	$$(Q)$($1_CC) $($1_CPU) $(BOARD_FLAGS) $(COMMON_FLAGS) -nostartfiles \
+	$$(Q)$($1_CC) $($1_CPU) $($1_SMALLER) $(BOARD_FLAGS) $(COMMON_FLAGS) -nostartfiles \
 	    -DPICOLIBC_INTEGER_PRINTF_SCANF -Lboards/$1 -Tboards/common/sections.ld \
 	    -Wl,--entry=start,-Map=$$@.map $$(filter %.o %.a,$$^) -o $$@
 endef
@@ -73,8 +75,8 @@ endef
 define board
 $1_CC := $($1_TOOLS)gcc
 $1_CFLAGS := $($1_CPU) $(BOARD_FLAGS) $(BOARD_INCLUDES)
-$1_OWN_FLAGS := $(SMALLER_FLAGS) -DUN_BUILD_TIME=$(BUILD_DATE)U
-$1_LWIP_FLAGS := $(SMALLER_FLAGS)
+$1_OWN_FLAGS := $(SMALLER_FLAGS) $($1_SMALLER) -DUN_BUILD_TIME=$(BUILD_DATE)U
+$1_LWIP_FLAGS := $(SMALLER_FLAGS) $($1_SMALLER)
 $1_BEARSSL_FLAGS := $(BEARSSL_DEFINES)
 $1_SOURCES := $(BOARD_COMMON_SOURCES) $(wildcard boards/$1/*.c)
 $(call variant,$1)

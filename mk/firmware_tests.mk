@@ -8,9 +8,9 @@ PACKAGES_size += $(PACKAGES_firmware)
 PACKAGES_lint += $(PACKAGES_firmware)
 
 # Bytes that an image of lm3s6965evb may take: in flash, of that for the library, and in static RAM.
-# The flash budgets are the goals, 92 and 72 KiB. The library's goal, 12 KiB, is not met.
-BUDGET_firmware := flash=94208 un=16384 ram=33792
-BUDGET_smallest := flash=73728 un=16384 ram=33792
+# The first two are the goals: 92 or 72 KiB, and 12 KiB.
+BUDGET_firmware := flash=94208 un=12288 ram=33792
+BUDGET_smallest := flash=73728 un=12288 ram=33792
 SIZED_IMAGES := firmware smallest
 
 size: size-firmware firmware-m0plus

@@ -66,7 +66,7 @@ int main(void)
     static char hashes[2 * (DIGEST_DIGITS + 1) + 1];
     un_client *client = device_start();
     un_buffer printed;
-    un_artifacts model = { .content = { write_model, &down } };
+    un_artifacts model;
     const un_file input = { "log.bin", { .read = read_log } };
     const un_job job = {
         .language = "python",
@@ -78,6 +78,7 @@ int main(void)
     };
     un_result result;
 
+    un_artifacts_init(&model, (un_sink){ write_model, &down }, NULL);
     hash_log(&up);
     br_sha256_init(&down);
     if (un_wait(client, un_execute(client, &job, &result)) != UN_OK) {

@@ -46,8 +46,19 @@ typedef struct {
 } un_readiness;
 
 typedef struct un_client {
-    un_error error;      /* of the last call, until the next begins */
+    /* Private. What is used most comes first, where shorter instructions reach it. */
+    bool reusable; /* the connection is between replies */
+    un_request request;
+    un_attempt attempt;
+    un_phase step;           /* NULL when idle */
+    const un_server *server; /* of the call */
+    un_transport *link;      /* that server's */
+    const un_server *connected;
+    const un_platform *platform; /* the configuration's */
+    un_encoder encoder;
+
     un_readiness wanted; /* after a step that gave UN_PENDING */
+    un_error error;      /* of the last call, until the next begins */
     /* Between calls, the keys and the timing may be assigned. Change the rest by un_configure. */
     un_config config;
     /* If set, also gets the body of each successful reply, as the server sent it. */
@@ -56,12 +67,14 @@ typedef struct un_client {
     struct un_challenge *challenge;
 
     /* Private. */
-    const un_server *connected;
-    bool reusable; /* the connection is between replies */
     un_timer kept;
     uint32_t clock_offset_s; /* modulo 2^32 */
     un_call call;
-    un_attempt attempt;
+    uint8_t signature[br_sha256_SIZE];
+    union {
+        br_hmac_context signing;
+        un_decoder reply; /* from the end of signing */
+    } as;
 } un_client;
 
 /* Prepare a client, whatever its memory holds. No I/O is done. It must not move afterwards. */

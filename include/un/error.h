@@ -96,7 +96,8 @@ UN_BEGIN_DECLS
     X(UN_CAUSE_NO_EXIT_CODE, UN_ERR_NO_EXIT_CODE, "the job ended without an exit code")            \
     X(UN_CAUSE_JOB_LOST, UN_ERR_OUTCOME_UNKNOWN, "the server no longer knows the job")             \
     X(UN_CAUSE_JOB_CANCELLED, UN_ERR_CANCELLED, "the job was cancelled")                           \
-    X(UN_CAUSE_CANCELLED, UN_ERR_CANCELLED, "the call was cancelled")
+    X(UN_CAUSE_CANCELLED, UN_ERR_CANCELLED, "the call was cancelled")                              \
+    X(UN_CAUSE_ARTIFACTS, UN_ERR_ARGUMENT, "the artifacts were not prepared by un_artifacts_init")
 
 #define UN_ENUMERATOR(name, ...) name,
 typedef enum {
@@ -112,7 +113,7 @@ typedef struct {
     un_err kind;
     un_cause cause;
     int detail;        /* the transport's own code: errno, err_t, BR_ERR_* or a proxy's status */
-    uint16_t status;   /* HTTP status of a refusal, else 0 */
+    int status;        /* HTTP status of a refusal, else 0 */
     bool may_have_run; /* the server may have acted, so repeating the call may act twice */
     uint32_t retry_after_s; /* the wait that a refusal asked for, or 0 */
     const char *field;      /* the request field that is at fault, or NULL */

@@ -33,18 +33,23 @@ typedef struct {
     const char *value;
 } un_variable;
 
-/* Receives files one after another: all of a file's bytes go to `content`, and then `done` is
- * called. The name is known only then. If the call ends first, the bytes are no whole file. */
+/* Receives files one after another. Prepare it with un_artifacts_init. */
 typedef struct {
-    un_sink content;
-    un_each done;            /* called with content.context; may be NULL */
-    char name[UN_NAME_SIZE]; /* chosen by untrusted code, and cut to fit: never use it as a path */
-    size_t size;
-
     /* Private. */
+    const struct un_field *fields;
+    un_sink content;
+    un_each done;
     int64_t stated_size;
     bool has_content;
+
+    size_t size;
+    char name[UN_NAME_SIZE]; /* chosen by untrusted code, and cut to fit: never use it as a path */
 } un_artifacts;
+
+/* All of a file's bytes go to `content`, and then `done`, which may be NULL, is called with
+ * content.context. The name is known only then. If the call ends first, the bytes are no whole
+ * file. Returns `artifacts`. Only a program that calls this links the code for them. */
+un_artifacts *un_artifacts_init(un_artifacts *artifacts, un_sink content, un_each done);
 
 /* The service gives all of it when the program ends, in any order. */
 typedef struct {
@@ -86,16 +91,14 @@ typedef enum {
 
 typedef struct {
     un_job_state state;
-    int32_t exit_code; /* or UN_NONE; 0 only with UN_JOB_EXITED */
-    int32_t time_ms;   /* or UN_NONE */
-    char job_id[UN_ID_SIZE];
-    char status[16]; /* the server's own word, if any */
+    int32_t exit_code;        /* or UN_NONE; 0 only with UN_JOB_EXITED */
+    int32_t time_ms;          /* or UN_NONE */
+    int32_t stated_exit_code; /* private */
+    bool stated_failure;      /* private */
     char signal[12];
     char error[UN_MESSAGE_SIZE]; /* the service's account of a failure, if any */
-
-    /* Private. */
-    int32_t stated_exit_code;
-    bool stated_failure;
+    char status[16];             /* the server's own word, if any */
+    char job_id[UN_ID_SIZE];
 } un_result;
 
 /* Times are Unix seconds, or 0. */

@@ -51,7 +51,7 @@ typedef struct {
     uint8_t depth;
     uint8_t expected;
     uint8_t open_token;
-    bool continued; /* the open string has given a piece */
+    uint8_t continued; /* the open string has given a piece */
     uint8_t held_size;
     char held[UN_JSON_HELD_MAX + 1];
 } un_json_reader;

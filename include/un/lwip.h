@@ -28,14 +28,14 @@ typedef struct {
     un_transport transport; /* its detail is an err_t */
 
     /* Private. */
+    un_cause failure;
+    bool resolving, connected;
+    bool finished; /* the peer has sent its last byte */
     struct tcp_pcb *pcb;
     struct pbuf *received;
     const char *host; /* NULL while closed */
     uint16_t port;
-    un_cause failure;
-    bool resolving, connected;
-    bool finished; /* the peer has sent its last byte */
-    bool woken;    /* lwIP has called back since the last wait */
+    bool woken; /* lwIP has called back since the last wait */
 #if NO_SYS
     un_lwip_poll *poll;
 #else

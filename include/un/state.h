@@ -25,23 +25,23 @@ typedef struct {
 } un_base64_decoder;
 
 typedef struct {
-    size_t remaining;       /* of the body or the chunk */
-    uint32_t date;          /* Unix time, or 0 */
-    uint32_t retry_after_s; /* plus 1; 0 when the header is absent */
-    uint16_t status;        /* 0 until the final status line */
-    uint16_t framing_size;  /* bytes read since the last byte of body */
+    size_t remaining; /* of the body or the chunk */
+    uint32_t date;    /* Unix time, or 0 */
+    uint32_t retry_after_s;
+    uint16_t status;       /* 0 until the final status line */
+    uint16_t framing_size; /* bytes read since the last byte of body */
     uint8_t state;
     uint8_t line_size;
-    bool interim, has_length, chunked, must_close;
+    bool has_retry_after, has_length, chunked, must_close;
+    bool closed; /* that is what ended the body */
     char line[72];
 } un_http_reader;
 
 typedef struct {
-    const struct un_member *member;
-    const un_base64_unit *base64;
-    size_t part;   /* within the member's value */
-    size_t offset; /* within the part's source */
-    bool part_begun, object_begun, done;
+    const struct un_member *member; /* NULL at the end */
+    size_t part;                    /* within the member's value */
+    size_t offset;                  /* within the part's source */
+    bool part_begun, object_begun;
 } un_encoder;
 
 enum {
@@ -63,41 +63,41 @@ typedef struct {
     size_t artifacts_seen;
     char date[36];      /* a time being read */
     uint8_t item_depth; /* of the list item that is open, or 0 */
-    bool bare_list, bare_artifact, not_json, explained;
+    bool bare_list, bare_artifact, explained;
+    un_cause refusal_fault; /* set once a refusal's body proves not to be JSON */
 } un_decoder;
 
 /* One sending of a request. */
 typedef struct {
-    un_encoder encoder;
-    union {
-        br_hmac_context signing;
-        un_decoder reply; /* from the end of signing */
-    } as;
+    uint8_t phase;
+    bool sent;      /* the last byte was handed over */
+    bool transient; /* it failed, in a way that another try may not */
     size_t body_size, body_encoded;
     size_t at, end;     /* the bytes of the work buffer still to be sent or read */
     size_t moved;       /* since the timer was last set */
     uint32_t timestamp; /* 0 in an unsigned request */
-    uint8_t signature[br_sha256_SIZE];
-    bool is_signed;
-    bool sent; /* the last byte was handed over */
 } un_attempt;
+
+typedef un_err (*un_phase)(struct un_client *client);
 
 /* One request, over all its attempts. */
 typedef struct {
-    const struct un_endpoint *endpoint;
-    uint32_t reply_ms; /* allowed on top of the idle time, before the reply's body begins */
-    uint32_t rate_limited_ms;
     uint8_t failures, rate_limits;
     bool clock_corrected;
+    bool last_try;  /* the call is cancelled */
     bool reached;   /* an earlier attempt may have been acted on */
-    bool delivered; /* the caller has had part of a reply */
+    bool delivered; /* the caller has had part of a reply that a repeat may not match */
+    const struct un_endpoint *endpoint;
+    un_phase conclude;
+    uint32_t reply_ms; /* allowed on top of the idle time, before the reply's body begins */
+    uint32_t rate_limited_ms;
 } un_request;
 
 typedef struct {
     un_timer patience;
     uint32_t interval_ms; /* not 0 once the call is about a job that exists */
     uint32_t slowed_ms;
-    uint8_t failures, misses;
+    uint8_t tries_left, misses;
     bool job_known, server_failed;
 } un_polling;
 
@@ -111,10 +111,10 @@ typedef struct {
 
 /* One call, over all its requests. */
 typedef struct {
-    un_err (*step)(struct un_client *client); /* NULL when idle */
-    un_request request;
+    un_phase cancel; /* for a call that has become more than requests; or NULL */
     un_timer deadline, timer;
     un_json_handler on_reply;
+    const struct un_field *more_fields; /* on top of the endpoint's, or NULL */
     const void *arguments;
     void *record, *item, *context;
     un_each each;

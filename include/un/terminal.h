@@ -38,10 +38,10 @@ typedef struct {
     un_terminal_state state; /* after a failure, as far as it got */
 
     /* Private. */
-    un_err (*step)(un_client *client);
-    un_err (*cancel)(un_client *client);
+    un_phase step;
     un_websocket_reader reader;
     un_timer silence;
+    size_t early_size; /* bytes that came with the upgrade, at attempt.at */
     size_t out_at, out_end;
     uint32_t unconfirmed; /* bytes typed that the server may not have read */
     uint32_t size_sent;

@@ -11,6 +11,9 @@ UN_BEGIN_DECLS
  * valid as far as `size`, which is at least 1, but goes on. */
 int un_utf8_length(const char *text, size_t size);
 
+/* How many bytes from the start of `text` are whole, valid characters. */
+size_t un_utf8_size(const char *text, size_t size);
+
 #define UN_JSON_ESCAPE_MAX 6 /* the most bytes that one character becomes */
 
 /* Write the inside of a JSON string, advance *text past what was taken, and return the bytes

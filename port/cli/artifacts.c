@@ -13,7 +13,6 @@
 #include "cli/file.h"
 #include "cli/json_out.h"
 #include "cli/message.h"
-#include "cli/text_file.h"
 
 enum {
     STEM_MAX = 160,
@@ -177,7 +176,7 @@ static bool publish(cli_artifacts *artifacts, const char *name, char file[NAME_M
     if (artifacts->suffix && *artifacts->suffix) {
         make_plain(suffix, artifacts->suffix);
     }
-    stem_size = cli_utf8_size(name, stem_size < STEM_MAX ? stem_size : STEM_MAX);
+    stem_size = un_utf8_size(name, stem_size < STEM_MAX ? stem_size : STEM_MAX);
     for (unsigned number = 0, taken = 0, vacant = 0; number <= NUMBER_MAX;) {
         struct stat status;
 
@@ -251,10 +250,9 @@ static bool finish_file(void *context)
 
 un_artifacts *cli_artifacts_begin(cli_artifacts *artifacts)
 {
-    *artifacts = (cli_artifacts){
-        .incoming = { .content = { write_content, artifacts }, .done = finish_file },
-    };
-    return &artifacts->incoming;
+    *artifacts = (cli_artifacts){ 0 };
+    return un_artifacts_init(&artifacts->incoming, (un_sink){ write_content, artifacts },
+                             finish_file);
 }
 
 static bool next_saved(cli_artifacts *artifacts, size_t index, cli_saved *saved,

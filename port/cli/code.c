@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <un/language.h>
+#include <un/text.h>
 
 #include "cli/exit.h"
 #include "cli/message.h"
@@ -34,7 +35,7 @@ static bool check_text(cli_input *input)
 
     for (size_t offset = 0;;) {
         size_t got = cli_input_read(input, offset, piece, sizeof piece);
-        size_t valid = cli_utf8_size(piece, got);
+        size_t valid = un_utf8_size(piece, got);
 
         if (got == 0) {
             return found && before_newline == '\r';
@@ -43,9 +44,12 @@ static bool check_text(cli_input *input)
             cli_die(CLI_USAGE, "%s, line %u: not valid UTF-8; save the source as UTF-8",
                     input->path, line_at(input, offset, piece));
         }
-        for (size_t i = 0; i < valid && !found; i++) {
-            found = piece[i] == '\n';
-            before_newline = (char)(found ? before_newline : piece[i]);
+        if (!found) {
+            const char *newline = memchr(piece, '\n', valid);
+            const char *line_end = newline ? newline : piece + valid;
+
+            found = newline != NULL;
+            before_newline = (char)(line_end > piece ? line_end[-1] : before_newline);
         }
         offset += valid;
     }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <un/text.h>
 
 static const char blanks[] = " \t";
 
@@ -129,7 +130,7 @@ bool cli_dotenv_next(cli_dotenv *reader, un_variable *variable)
     if (!value) {
         return false;
     }
-    if (value[cli_utf8_size(value, strlen(value))]) {
+    if (value[un_utf8_size(value, strlen(value))]) {
         return refuse(reader, "the value is not UTF-8; save the file as UTF-8");
     }
     *name_end = '\0';

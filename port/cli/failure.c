@@ -57,7 +57,7 @@ static void describe_refusal(const un_error *error, cli_failure *failure)
     bool has_message = error->message[0] && strcmp(error->code, error->message) != 0;
 
     if (error->status) {
-        APPEND(failure->what, "HTTP %u: ", error->status);
+        APPEND(failure->what, "HTTP %d: ", error->status);
     } else {
         APPEND(failure->what, "%s: ", un_cause_text(error->cause));
     }

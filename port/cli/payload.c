@@ -1,6 +1,7 @@
 #include "cli/payload.h"
 
 #include <string.h>
+#include <un/text.h>
 
 #include "cli/arguments.h"
 #include "cli/console.h"
@@ -62,7 +63,7 @@ static void add_pair(char *pair)
 
     const char *value = pair + name_size + 1;
 
-    if (value[cli_utf8_size(value, strlen(value))]) {
+    if (value[un_utf8_size(value, strlen(value))]) {
         cli_die(CLI_USAGE, "the value of %s is not UTF-8; send it as a file with -f", pair);
     }
     set_variable((un_variable){ pair, value });

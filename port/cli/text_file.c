@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <un/text.h>
 #include <unistd.h>
 
 #include "cli/exit.h"
@@ -18,28 +17,6 @@ bool cli_looks_like_utf16(const char *text, size_t size)
 {
     return size >= 4 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0 ||
                          (!text[0] && !text[2]) || (!text[1] && !text[3]));
-}
-
-size_t cli_utf8_size(const char *text, size_t size)
-{
-    size_t at = 0;
-
-    while (at < size) {
-        uint64_t word = UINT64_MAX;
-
-        if (size - at >= sizeof word) {
-            memcpy(&word, text + at, sizeof word);
-        }
-
-        int length =
-            word & 0x8080808080808080 ? un_utf8_length(text + at, size - at) : (int)sizeof word;
-
-        if (length <= 0) {
-            break;
-        }
-        at += (size_t)length;
-    }
-    return at;
 }
 
 cli_problem cli_normalize_text(char *text, size_t size)

@@ -16,9 +16,6 @@ size_t cli_bom_size(const char *text, size_t size);
 
 bool cli_looks_like_utf16(const char *text, size_t size);
 
-/* The size of the longest start of `text` that is whole UTF-8 characters. */
-size_t cli_utf8_size(const char *text, size_t size);
-
 /* Drop a byte order mark, make every line end "\n", and add a NUL, for which there must be room. */
 cli_problem cli_normalize_text(char *text, size_t size);
 

@@ -1,13 +1,13 @@
 /* The input files that -f and -F name. */
 #include <string.h>
 #include <sys/stat.h>
+#include <un/text.h>
 
 #include "cli/arguments.h"
 #include "cli/file.h"
 #include "cli/input.h"
 #include "cli/message.h"
 #include "cli/payload.h"
-#include "cli/text_file.h"
 #include "cli/tree.h"
 
 enum {
@@ -55,7 +55,7 @@ static void add_file(const char *path, const char *name)
         cli_die(CLI_USAGE, "too many input files; the limit is %d (--exclude leaves some out)",
                 FILES_MAX);
     }
-    if (name[cli_utf8_size(name, strlen(name))]) {
+    if (name[un_utf8_size(name, strlen(name))]) {
         cli_die(CLI_USAGE, "the name of %s is not UTF-8; rename the file", path);
     }
 

@@ -125,19 +125,16 @@ static void resolve(un_lwip *link)
     ip_addr_t address;
     err_t error = dns_gethostbyname(link->host, &address, on_resolved, link);
 
-    if (error == ERR_OK) {
-        open_connection(link, &address);
-    } else if (error == ERR_INPROGRESS) {
-        link->resolving = true;
-    } else {
-        fail(link, UN_CAUSE_DNS, error);
+    link->resolving = true;
+    if (error != ERR_INPROGRESS) {
+        on_resolved(link->host, error == ERR_OK ? &address : NULL, link);
     }
 }
 
 /* The result of an operation that moved nothing. */
 static int held_up(const un_lwip *link, un_cause otherwise)
 {
-    return -(int)(link->failure ? link->failure : link->host ? otherwise : UN_CAUSE_CLOSED);
+    return -(int)(link->failure ? link->failure : otherwise);
 }
 
 static int link_connect(un_transport *transport, const char *host, uint16_t port)
@@ -146,6 +143,7 @@ static int link_connect(un_transport *transport, const char *host, uint16_t port
 
     LOCK();
     if (!link->host) {
+        link->failure = UN_CAUSE_NONE;
         link->host = host;
         link->port = port;
         transport->detail = 0;
@@ -242,7 +240,7 @@ static void link_close(un_transport *transport)
     link->pcb = NULL;
     link->received = NULL;
     link->host = NULL;
-    link->failure = UN_CAUSE_NONE;
+    link->failure = UN_CAUSE_CLOSED;
     link->resolving = link->connected = link->finished = false;
     UNLOCK();
 }
@@ -252,15 +250,15 @@ static void link_wait(un_transport *transport, unsigned events, uint32_t timeout
     un_lwip *link = link_of(transport);
 
     LOCK();
-
-    bool readable = events & UN_WANT_READ && link->received;
-
+    if (events & UN_WANT_READ && link->received) {
+        timeout_ms = 0;
+    }
     UNLOCK();
 #if NO_SYS
-    link->poll(readable || link->woken ? 0 : timeout_ms);
+    link->poll(link->woken ? 0 : timeout_ms);
 #else
     /* To lwIP, no timeout means for ever. */
-    if (!readable && timeout_ms) {
+    if (timeout_ms) {
         (void)sys_arch_sem_wait(&link->wakeup, timeout_ms);
     }
 #endif
@@ -277,6 +275,7 @@ static un_transport *init(un_lwip *link)
 
     memset(link, 0, sizeof *link);
     link->transport.ops = &ops;
+    link->failure = UN_CAUSE_CLOSED;
     return &link->transport;
 }
 

@@ -55,14 +55,13 @@ un_err un_key_validate(un_client *client, un_key_info *info)
         UN_FIELD("valid_through", un_take_large, un_key_info, valid_through_ms),
         { 0 },
     };
-    static const un_hooks hooks = { .conclude = conclude_validate };
     static const un_endpoint validate = {
         .method = UN_POST,
         .path = "/keys/validate",
         .flags = UN_REPEATABLE,
         .reply = fields,
         .record_size = sizeof *info,
-        .hooks = &hooks,
+        .conclude = conclude_validate,
     };
     un_err started = un_begin(client, &validate, NULL, NULL, info);
 
@@ -94,18 +93,15 @@ un_err un_key_rotate(un_client *client, un_name *secret)
         UN_FIELD("secret_key", un_take_spare_id, un_name, text),
         { 0 },
     };
-    static const un_hooks hooks = {
-        .put_headers = un_put_code,
-        .conclude = conclude_rotate,
-        .cancel = un_cancel_after_reply,
-    };
     static const un_endpoint rotate = {
         .method = UN_POST,
         .path = "/keys/self/rotate-secret",
         .request = un_no_members,
         .reply = fields,
         .record_size = sizeof *secret,
-        .hooks = &hooks,
+        .flags = UN_REPLY_MATTERS,
+        .hooks = &un_guarded_hooks,
+        .conclude = conclude_rotate,
     };
 
     return un_begin(client, &rotate, NULL, NULL, secret);

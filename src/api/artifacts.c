@@ -7,14 +7,14 @@
 static UN_TAKER(take_content)
 {
     un_artifacts *artifacts = value;
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
     if (event->kind == UN_JSON_STRING) {
         /* Under two names, it is the same content twice. */
         if (event->first) {
             reply->seen[UN_STREAM_ARTIFACT] = 0;
             reply->base64.count = 0;
-            reply->base64.unit = UN_ROOMY ? client->config.platform->base64 : NULL;
+            reply->base64.unit = UN_ROOMY ? client->platform->base64 : NULL;
         }
         if (!un_base64_decode(&reply->base64, event->text, &event->size) ||
             (event->last && !un_base64_complete(&reply->base64))) {
@@ -35,7 +35,6 @@ static un_cause finish(un_client *client, un_artifacts *artifacts)
     }
     call->given[UN_STREAM_ARTIFACT] = 0;
     call->artifacts_given++;
-    call->request.delivered = true;
     return !artifacts->done || artifacts->done(artifacts->content.context) ? UN_CAUSE_NONE
                                                                            : UN_CAUSE_SINK;
 }
@@ -49,7 +48,7 @@ static un_cause take_artifact(un_client *client, un_artifacts *artifacts, un_jso
         UN_ROW("data", take_content, UN_STREAM_ARTIFACT),
         { 0 },
     };
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
     bool fresh = reply->artifacts_seen == client->call.artifacts_given;
 
     if (event->depth) {
@@ -71,16 +70,29 @@ static un_cause take_artifact(un_client *client, un_artifacts *artifacts, un_jso
     return event->kind == UN_JSON_NULL ? UN_CAUSE_NONE : UN_CAUSE_REPLY_FIELD;
 }
 
-UN_TAKER(un_take_artifacts)
+static UN_TAKER(take_one_or_many)
 {
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
     (void)field, (void)value;
     if (event->depth == 0 && event->first) {
         reply->bare_artifact = event->kind != UN_JSON_ARRAY;
     }
-    if (!client->call.item || (!reply->bare_artifact && event->depth-- == 0)) {
+    if (!reply->bare_artifact && event->depth-- == 0) {
         return UN_CAUSE_NONE;
     }
     return take_artifact(client, client->call.item, event);
+}
+
+un_artifacts *un_artifacts_init(un_artifacts *artifacts, un_sink content, un_each done)
+{
+    static const un_field fields[] = {
+        UN_ROW("artifacts", take_one_or_many, 0),
+        UN_ROW("artifact", take_one_or_many, 0),
+        UN_ROW("wasm_artifact", take_one_or_many, 0),
+        { 0 },
+    };
+
+    *artifacts = (un_artifacts){ .fields = fields, .content = content, .done = done };
+    return artifacts;
 }

@@ -5,21 +5,16 @@
 
 #include "api/endpoint.h"
 
-typedef un_err (*un_phase)(un_client *client);
-
 /* Begin a call. Nothing is done before the first step, so on UN_PENDING the caller may fill in the
  * rest of client->call. `id` is copied, and needed only if the path has a place for it. */
 un_err un_begin(un_client *client, const un_endpoint *endpoint, const char *id,
                 const void *arguments, void *record);
-un_err un_begin_list(un_client *client, const un_endpoint *endpoint, const char *id, void *item,
+un_err un_begin_list(un_client *client, const un_listing *listing, const char *id, void *item,
                      un_each each, void *context);
 
 /* Begin a call whose arguments are a copy of `kept`. */
 un_err un_begin_kept(un_client *client, const un_endpoint *endpoint, const char *id, un_kept kept,
                      void *record);
-
-/* Set the call's id, if it is one that cannot change the shape of a request line. */
-bool un_set_id(un_client *client, const char *id);
 
 /* Go on to another request of the same call, after `delay_ms`. */
 un_err un_follow(un_client *client, const un_endpoint *endpoint, uint32_t delay_ms);
@@ -33,11 +28,12 @@ void un_set_cause(un_client *client, un_cause cause);
 un_err un_end(un_client *client);
 un_err un_end_with(un_client *client, un_cause cause);
 
+/* Make the id that a reply gave in `field` the call's own. If it is unusable, empty it, end the
+ * call as un_end_unknown does, and give false. */
+bool un_adopt_id(un_client *client, char *id, const char *field);
+
 /* End a call that the server accepted, but whose reply lacks the `field` that says what it did. */
 un_err un_end_unknown(un_client *client, const char *field);
-
-/* For a cancel hook: let the call go on for up to 10 s, and send no new request that acts. */
-void un_wind_down(un_client *client);
 
 /* Close the connection, if there is one. */
 void un_hang_up(un_client *client);

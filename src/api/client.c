@@ -5,13 +5,12 @@
 #include "api/decoder.h"
 #include "api/exchange.h"
 
-enum {
-    WIND_DOWN_MS = 10000
-};
+/* More would make a step long, and a transport counts in an int. */
+#define WORK_MAX ((size_t)1 << 20)
 
 uint32_t un_now_ms(const un_client *client)
 {
-    const un_platform *platform = client->config.platform;
+    const un_platform *platform = client->platform;
 
     return platform->now_ms(platform->context);
 }
@@ -32,8 +31,8 @@ uint32_t un_timer_left(const un_client *client, const un_timer *timer)
 
 uint32_t un_jitter(const un_client *client, uint32_t ms)
 {
-    const un_platform *platform = client->config.platform;
-    uint16_t noise = 0;
+    const un_platform *platform = client->platform;
+    uint32_t noise = 0;
 
     (void)platform->entropy(platform->context, &noise, sizeof noise);
     return ms - noise % (ms / 8 + 1);
@@ -41,10 +40,7 @@ uint32_t un_jitter(const un_client *client, uint32_t ms)
 
 const un_server *un_current_server(const un_client *client)
 {
-    const un_endpoint *endpoint = client->call.request.endpoint;
-
-    return endpoint && endpoint->flags & UN_ON_PORTAL ? &client->config.portal
-                                                      : &client->config.api;
+    return client->server ? client->server : &client->config.api;
 }
 
 void un_set_cause(un_client *client, un_cause cause)
@@ -55,7 +51,7 @@ void un_set_cause(un_client *client, un_cause cause)
 
 un_err un_end(un_client *client)
 {
-    client->call.step = NULL;
+    client->step = NULL;
     return client->error.kind;
 }
 
@@ -79,18 +75,19 @@ void un_hang_up(un_client *client)
     if (client->connected) {
         un_transport *transport = client->connected->transport;
 
-        transport->ops->close(transport);
         client->connected = NULL;
+        client->reusable = false;
+        transport->ops->close(transport);
     }
-    client->reusable = false;
 }
 
 un_err un_abandon(un_client *client, un_cause cause)
 {
     un_exchange_drop(client);
     memset(&client->error, 0, sizeof client->error);
-    client->error.may_have_run =
-        client->call.polling.interval_ms || (client->attempt.sent && !un_is_repeatable(client));
+    if (client->call.polling.interval_ms || (client->attempt.sent && !un_is_repeatable(client))) {
+        client->error.may_have_run = true;
+    }
     return un_end_with(client, cause);
 }
 
@@ -100,28 +97,38 @@ static bool is_usable(const un_config *config)
            config->work_size >= UN_WORK_MIN;
 }
 
+static un_err adopt(un_client *client, const un_config *config)
+{
+    client->config = *config;
+    client->platform = config->platform;
+    if (UN_ROOMY && config->work_size > WORK_MAX) {
+        client->config.work_size = WORK_MAX;
+    }
+    return un_end_with(client, is_usable(config) ? UN_CAUSE_NONE : UN_CAUSE_CONFIG);
+}
+
 un_err un_init(un_client *client, const un_config *config)
 {
     memset(client, 0, sizeof *client);
-    return un_configure(client, config);
+    return adopt(client, config);
 }
 
 un_err un_configure(un_client *client, const un_config *config)
 {
     un_disconnect(client);
-    client->config = *config;
-    return un_end_with(client, is_usable(config) ? UN_CAUSE_NONE : UN_CAUSE_CONFIG);
+    return adopt(client, config);
 }
 
 void un_disconnect(un_client *client)
 {
-    if (client->call.step) {
+    if (client->step) {
         (void)un_abandon(client, UN_CAUSE_CANCELLED);
     }
     un_hang_up(client);
 }
 
-bool un_set_id(un_client *client, const char *id)
+/* False for an id that could change the shape of a request line. */
+static bool set_id(un_client *client, const char *id)
 {
     size_t size = 0;
 
@@ -140,36 +147,46 @@ bool un_set_id(un_client *client, const char *id)
     return true;
 }
 
+bool un_adopt_id(un_client *client, char *id, const char *field)
+{
+    if (set_id(client, id)) {
+        return true;
+    }
+    id[0] = '\0';
+    (void)un_end_unknown(client, field);
+    return false;
+}
+
 un_err un_begin(un_client *client, const un_endpoint *endpoint, const char *id,
                 const void *arguments, void *record)
 {
     un_call *call = &client->call;
 
-    if (call->step) {
+    if (client->step) {
         un_set_cause(client, UN_CAUSE_BUSY);
         return UN_ERR_ARGUMENT;
     }
     memset(call, 0, sizeof *call);
 
-    bool id_fits = !strchr(endpoint->path, '*') || un_set_id(client, id);
+    bool id_fits = !strchr(endpoint->path, '*') || set_id(client, id);
 
     memset(&client->error, 0, sizeof client->error);
     if (record) {
         memset(record, 0, endpoint->record_size);
     }
-    call->request.endpoint = endpoint;
-    if (!is_usable(&client->config) || !un_current_server(client)->transport) {
+    client->server = endpoint->flags & UN_ON_PORTAL ? &client->config.portal : &client->config.api;
+    client->link = client->server->transport;
+    if (!is_usable(&client->config) || !client->link) {
         return un_end_with(client, UN_CAUSE_CONFIG);
     }
     if (!id_fits) {
         return un_end_with(client, UN_CAUSE_ID);
     }
-    call->request.reply_ms = endpoint->reply_s * 1000U;
     call->on_reply = un_on_reply;
     call->arguments = arguments;
     call->record = record;
     un_timer_set(client, &call->deadline, client->config.timing.total_ms);
-    return un_resend(client, 0);
+    return un_follow(client, endpoint, 0);
 }
 
 un_err un_begin_kept(un_client *client, const un_endpoint *endpoint, const char *id, un_kept kept,
@@ -185,20 +202,11 @@ un_err un_begin_kept(un_client *client, const un_endpoint *endpoint, const char 
 
 un_err un_follow(un_client *client, const un_endpoint *endpoint, uint32_t delay_ms)
 {
-    memset(&client->call.request, 0, sizeof client->call.request);
-    client->call.request.endpoint = endpoint;
+    memset(&client->request, 0, sizeof client->request);
+    client->request.endpoint = endpoint;
+    client->request.conclude = endpoint->conclude ? endpoint->conclude : un_end;
+    client->request.reply_ms = endpoint->reply_s * 1000U;
     return un_resend(client, delay_ms);
-}
-
-static un_err step_pause(un_client *client)
-{
-    uint32_t left = un_timer_left(client, &client->call.timer);
-
-    if (left == 0 || left == UINT32_MAX) {
-        return un_exchange_begin(client);
-    }
-    client->wanted.timeout_ms = left;
-    return UN_PENDING;
 }
 
 un_err un_resend(un_client *client, uint32_t delay_ms)
@@ -206,7 +214,7 @@ un_err un_resend(un_client *client, uint32_t delay_ms)
     memset(&client->attempt, 0, sizeof client->attempt);
     memset(&client->wanted, 0, sizeof client->wanted);
     un_timer_set(client, &client->call.timer, delay_ms);
-    client->call.step = step_pause;
+    client->step = un_exchange_step;
     return UN_PENDING;
 }
 
@@ -214,7 +222,7 @@ un_err un_step(un_client *client)
 {
     un_call *call = &client->call;
 
-    if (!call->step) {
+    if (!client->step) {
         return client->error.kind;
     }
 
@@ -225,9 +233,11 @@ un_err un_step(un_client *client)
     }
     memset(&client->wanted, 0, sizeof client->wanted);
 
-    un_err result = call->step(client);
+    un_err result = client->step(client);
 
-    client->wanted.timeout_ms = un_min(client->wanted.timeout_ms, left);
+    if (client->wanted.timeout_ms > left) {
+        client->wanted.timeout_ms = left;
+    }
     return result;
 }
 
@@ -235,10 +245,8 @@ void un_sleep(un_client *client, uint32_t limit_ms)
 {
     uint32_t timeout_ms = un_min(client->wanted.timeout_ms, limit_ms);
 
-    if (client->call.step && timeout_ms) {
-        un_transport *transport = un_current_server(client)->transport;
-
-        transport->ops->wait(transport, client->wanted.events, timeout_ms);
+    if (client->step && timeout_ms) {
+        client->link->ops->wait(client->link, client->wanted.events, timeout_ms);
     }
 }
 
@@ -251,7 +259,7 @@ un_progress un_call_progress(const un_client *client)
         progress.stage = UN_STAGE_RATE_LIMITED;
     } else if (attempt->sent || client->call.polling.interval_ms) {
         progress.stage = UN_STAGE_WAITING;
-    } else if (attempt->is_signed && attempt->body_encoded) {
+    } else if (attempt->phase > UN_SIGNING && attempt->body_encoded) {
         progress.stage = UN_STAGE_SENDING;
     }
     return progress;
@@ -259,7 +267,7 @@ un_progress un_call_progress(const un_client *client)
 
 uint32_t un_server_time(const un_client *client)
 {
-    return client->attempt.is_signed ? client->attempt.as.reply.http.date : 0;
+    return client->attempt.phase > UN_SIGNING ? client->as.reply.http.date : 0;
 }
 
 un_err un_wait(un_client *client, un_err started)
@@ -271,21 +279,4 @@ un_err un_wait(un_client *client, un_err started)
         un_sleep(client, UINT32_MAX);
     }
     return result;
-}
-
-void un_wind_down(un_client *client)
-{
-    client->call.cancelling = true;
-    un_timer_set(client, &client->call.deadline, WIND_DOWN_MS);
-}
-
-un_err un_cancel(un_client *client)
-{
-    if (!client->call.step || client->call.cancelling) {
-        return client->call.step ? UN_PENDING : client->error.kind;
-    }
-
-    un_phase cancel = UN_HOOK(client, cancel);
-
-    return cancel ? cancel(client) : un_abandon(client, UN_CAUSE_CANCELLED);
 }

@@ -12,11 +12,23 @@ enum {
 
 static bool is_named(const un_field *field, const un_json_event *key)
 {
-#if UN_VECTORS
-    return field->name_size == key->size && un_short_equal(field->name, key->text, key->size);
+#if UN_ROOMY
+    size_t size = field->name_size;
 #else
-    return un_is_text(field->name, key->text, key->size);
+    size_t size = strlen(field->name);
 #endif
+
+    return size == key->size && un_short_equal(field->name, key->text, size);
+}
+
+static const un_field *find_field(const un_field *field, const un_json_event *key)
+{
+    for (; field && field->name; field++) {
+        if (is_named(field, key)) {
+            return field;
+        }
+    }
+    return NULL;
 }
 
 un_cause un_route(un_client *client, const un_field *fields, const un_field **current, void *record,
@@ -25,10 +37,11 @@ un_cause un_route(un_client *client, const un_field *fields, const un_field **cu
     const un_field *field = *current;
 
     if (--event->depth == 0 && event->kind == UN_JSON_KEY) {
-        while (fields->name && !is_named(fields, event)) {
-            fields++;
+        field = find_field(fields, event);
+        if (!field && fields == client->request.endpoint->reply) {
+            field = find_field(client->call.more_fields, event);
         }
-        *current = fields->name ? fields : NULL;
+        *current = field;
         return UN_CAUSE_NONE;
     }
     return field ? field->take(client, field, record ? (char *)record + field->offset : NULL, event)
@@ -38,8 +51,8 @@ un_cause un_route(un_client *client, const un_field *fields, const un_field **cu
 un_cause un_on_reply(void *context, un_json_event *event)
 {
     un_client *client = context;
-    const un_endpoint *endpoint = client->call.request.endpoint;
-    un_decoder *reply = &client->attempt.as.reply;
+    const un_endpoint *endpoint = client->request.endpoint;
+    un_decoder *reply = &client->as.reply;
 
     reply->explained |= reply->field != NULL;
     if (event->depth) {
@@ -57,12 +70,12 @@ un_cause un_on_reply(void *context, un_json_event *event)
 /* The raw text stands in as the message only until the body proves to have words of its own. */
 static UN_TAKER(take_explanation)
 {
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
-    if (event->depth || event->kind != UN_JSON_STRING) {
+    if (event->kind != UN_JSON_STRING) {
         return UN_CAUSE_NONE;
     }
-    if (!reply->explained) {
+    if (!event->depth && !reply->explained) {
         reply->explained = true;
         client->error.message[0] = '\0';
     }
@@ -78,7 +91,7 @@ static un_cause on_refusal(void *context, un_json_event *event)
         { 0 },
     };
     un_client *client = context;
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
     return event->depth ? un_route(client, fields, &reply->field, &client->error, event)
                         : UN_CAUSE_NONE;
@@ -86,35 +99,35 @@ static un_cause on_refusal(void *context, un_json_event *event)
 
 static un_cause decode_refusal(un_client *client, char *data, size_t size, size_t offset)
 {
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
     for (size_t i = 0; !reply->explained && i < size && offset + i < UN_MESSAGE_SIZE - 1; i++) {
         client->error.message[offset + i] = data[i];
     }
-    if (!reply->not_json) {
-        reply->not_json =
-            un_json_read(&reply->json, data, size, on_refusal, client) != UN_CAUSE_NONE;
+    if (!reply->refusal_fault) {
+        reply->refusal_fault = un_json_read(&reply->json, data, size, on_refusal, client);
     }
     return reply->body_size > REFUSAL_BODY_MAX ? UN_CAUSE_REFUSED : UN_CAUSE_NONE;
 }
 
-un_cause un_decode(un_client *client, char *data, size_t size)
+un_cause un_decode(un_client *client, char *data, const un_http_piece *piece)
 {
-    const un_endpoint *endpoint = client->call.request.endpoint;
-    un_decoder *reply = &client->attempt.as.reply;
+    size_t size = piece->body_size;
+    const un_endpoint *endpoint = client->request.endpoint;
+    un_decoder *reply = &client->as.reply;
 
+    if (size == 0) {
+        return UN_CAUSE_NONE;
+    }
     reply->body_size += size;
     if (!un_is_accepted(client)) {
         return decode_refusal(client, data, size, reply->body_size - size);
     }
     if (client->tap.write) {
-        client->call.request.delivered = true;
+        client->request.delivered = true;
         if (!client->tap.write(client->tap.context, data, size)) {
             return UN_CAUSE_SINK;
         }
-    }
-    if (endpoint->hooks && endpoint->hooks->take_body) {
-        return endpoint->hooks->take_body(client, data, size);
     }
     if (!endpoint->reply) {
         return UN_CAUSE_NONE;
@@ -123,7 +136,7 @@ un_cause un_decode(un_client *client, char *data, size_t size)
     un_cause cause = un_json_read(&reply->json, data, size, client->call.on_reply, client);
     const un_field *field = reply->item_field ? reply->item_field : reply->field;
 
-    if (cause == UN_CAUSE_REPLY_FIELD && field) {
+    if (field && cause == UN_CAUSE_REPLY_FIELD) {
         client->error.field = field->name;
     }
     return cause;
@@ -131,24 +144,22 @@ un_cause un_decode(un_client *client, char *data, size_t size)
 
 un_cause un_decode_end(un_client *client)
 {
-    const un_endpoint *endpoint = client->call.request.endpoint;
-    const un_decoder *reply = &client->attempt.as.reply;
+    const un_endpoint *endpoint = client->request.endpoint;
+    const un_decoder *reply = &client->as.reply;
 
     if (!endpoint->reply || un_json_complete(&reply->json) ||
         (reply->body_size == 0 && endpoint->method == UN_DELETE)) {
         return UN_CAUSE_NONE;
     }
     /* Where closing ends the body, only the JSON can tell that it came too soon. */
-    return reply->http.must_close && !reply->http.has_length && !reply->http.chunked
-               ? UN_CAUSE_CLOSED
-               : UN_CAUSE_JSON;
+    return reply->http.closed ? UN_CAUSE_CLOSED : UN_CAUSE_JSON;
 }
 
 un_cause un_deliver(un_client *client, unsigned stream, const char *data, size_t size)
 {
     const un_sink *sink = &client->call.sinks[stream];
     size_t *given = &client->call.given[stream];
-    size_t seen = client->attempt.as.reply.seen[stream] += size;
+    size_t seen = client->as.reply.seen[stream] += size;
 
     if (seen <= *given) {
         return UN_CAUSE_NONE;
@@ -157,7 +168,6 @@ un_cause un_deliver(un_client *client, unsigned stream, const char *data, size_t
     size_t fresh = seen - *given;
 
     *given = seen;
-    client->call.request.delivered = true;
     return !sink->write || sink->write(sink->context, data + size - fresh, fresh) ? UN_CAUSE_NONE
                                                                                   : UN_CAUSE_SINK;
 }

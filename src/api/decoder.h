@@ -4,8 +4,8 @@
 
 #include "api/endpoint.h"
 
-/* Take the next piece of the body, which is overwritten; then say that there is no more. */
-un_cause un_decode(un_client *client, char *data, size_t size);
+/* Take the next piece of a reply, whose body is overwritten; then say that there is no more. */
+un_cause un_decode(un_client *client, char *data, const un_http_piece *piece);
 un_cause un_decode_end(un_client *client);
 
 /* Handlers for a call's successful replies: an object; or also a list, which may arrive bare. */
@@ -36,6 +36,5 @@ UN_TAKER(un_take_true);         /* bool: the value is true */
 UN_TAKER(un_take_false);        /* bool: the value is false */
 UN_TAKER(un_take_stream);       /* UN_ROW, with the index of one of the call's sinks */
 UN_TAKER(un_take_list);         /* UN_ROW; items are as the endpoint describes them */
-UN_TAKER(un_take_artifacts);    /* UN_ROW; an array of them, or one; for the call's item */
 
 #endif

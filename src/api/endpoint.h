@@ -6,6 +6,7 @@
 #include <un/client.h>
 
 #include "codec/ascii.h"
+#include "net/http.h"
 
 typedef struct un_member un_member;
 typedef struct un_field un_field;
@@ -14,8 +15,7 @@ typedef struct un_endpoint un_endpoint;
 /* Requests: a member's value is a short sequence of parts. */
 
 typedef enum {
-    UN_PART_END,    /* there are no more parts; as the first, it leaves the member out */
-    UN_PART_NONE,   /* only `before` */
+    UN_PART_NONE,   /* only `before`; without that too, the member is left out */
     UN_PART_NUMBER, /* source.size, in decimal */
     UN_PART_RAW,
     UN_PART_STRING, /* quoted and escaped */
@@ -23,13 +23,15 @@ typedef enum {
 } un_encoding;
 
 typedef struct {
-    un_encoding encoding;
+    size_t index;       /* within the value */
+    unsigned encoding;  /* an un_encoding */
+    unsigned more;      /* true if another part follows */
     const char *before; /* at most 16 bytes of JSON, or NULL */
     un_source source;
 } un_part;
 
-/* Fill the zeroed `part` with part number `index` of `value`. False if the value is not allowed. */
-typedef bool (*un_give)(const un_member *member, const void *value, size_t index, un_part *part);
+/* Fill in a part of `value`, of which only the index is set. False if the value is not allowed. */
+typedef bool (*un_give)(un_part *part, const void *value, const un_member *member);
 
 /* A table ends with a zeroed row. */
 struct un_member {
@@ -75,48 +77,50 @@ typedef struct {
     /* Append "?name=value" and so on to the path, or whole header lines to the head. */
     void (*put_query)(un_client *client, un_writer *head);
     void (*put_headers)(un_client *client, un_writer *head);
-    /* See each header of a reply, and take a successful body in place of the JSON decoder. */
-    void (*take_header)(un_client *client, const char *header);
-    un_cause (*take_body)(un_client *client, char *data, size_t size);
-    /* The request is over, with client->error set. End the call, or go on to another request. */
-    un_err (*conclude)(un_client *client);
-    un_err (*cancel)(un_client *client);
+    /* Take each piece of a reply, at `data`, in place of un_decode. */
+    un_cause (*take_piece)(un_client *client, char *data, const un_http_piece *piece);
 } un_hooks;
 
 typedef enum {
     UN_GET,
+    UN_DELETE,
     UN_POST,
     UN_PUT,
-    UN_PATCH,
-    UN_DELETE
+    UN_PATCH
 } un_method;
 
 enum {
     UN_REPEATABLE = 1,    /* acting twice does no harm; every GET and DELETE is so */
-    UN_STABLE_REPLY = 2,  /* the reply never changes, so a repeat can skip what was delivered */
-    UN_SINGLE_TRY = 4,    /* `conclude` does the retrying */
-    UN_KEYS_OPTIONAL = 8, /* sent unsigned by a client that has no keys */
-    UN_TEXT_BODY = 16,    /* the one member's value is the whole body, as text/plain */
-    UN_ON_PORTAL = 32,
-    UN_ANSWERS_AT_ONCE = 64, /* it queues a job, and does not wait for it */
-    UN_UPGRADES =
-        128 /* success is 101; the work buffer from attempt.at on is the next protocol's */
+    UN_SINGLE_TRY = 2,    /* `conclude` does the retrying */
+    UN_KEYS_OPTIONAL = 4, /* sent unsigned by a client that has no keys */
+    UN_TEXT_BODY = 8,     /* the one member's value is the whole body; a hook gives its type */
+    UN_ON_PORTAL = 16,
+    UN_ANSWERS_AT_ONCE = 32, /* it queues a job, and does not wait for it */
+    UN_REPLY_MATTERS = 64    /* once it is sent, even a cancelled call waits for the reply */
 };
 
 struct un_endpoint {
     const char *path;         /* '*' stands for the call's id */
     const un_member *request; /* NULL sends no body; an empty table sends {} */
     const un_field *reply;    /* NULL ignores the body. A list comes first: it may arrive bare */
-    const un_field *item;     /* of the list; a first row named "" takes items that are no object */
     const un_hooks *hooks;
+    /* The request is over, with client->error set. End the call, or go on to another request. NULL
+     * ends it. */
+    un_phase conclude;
     uint16_t record_size; /* zeroed when the call begins */
-    uint16_t item_size;   /* zeroed before each item */
     uint16_t reply_s;     /* allowed for the reply, on top of the idle time */
-    uint8_t method;
     uint8_t flags;
+    uint8_t method;
 };
 
+/* An endpoint whose reply is a list. */
+typedef struct {
+    un_endpoint endpoint;
+    const un_field *item; /* a first row named "" takes items that are no object */
+    uint16_t item_size;   /* zeroed before each item */
+} un_listing;
+
 #define UN_HOOK(client, name) \
-    ((client)->call.request.endpoint->hooks ? (client)->call.request.endpoint->hooks->name : NULL)
+    ((client)->request.endpoint->hooks ? (client)->request.endpoint->hooks->name : NULL)
 
 #endif

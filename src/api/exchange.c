@@ -1,3 +1,5 @@
+/* Each phase does a bounded piece of work, and gives what it wants next (UN_WANT_STEP if nothing),
+ * or else how the attempt ended. */
 #include "api/exchange.h"
 
 #include <string.h>
@@ -10,301 +12,303 @@
 
 enum {
     KEEP_MS = 30000,
-    PROGRESS_BYTES = 1024, /* fewer do not reset the idle timer, so a peer cannot drip for ever */
-    TRANSFER_MAX = 1 << 20
+    PROGRESS_BYTES = 1024 /* fewer do not reset the idle timer, so a peer cannot drip for ever */
 };
-
-static un_transport *link_of(const un_client *client)
-{
-    return un_current_server(client)->transport;
-}
 
 static bool is_not_yet(int result)
 {
     return result < 0 && result >= -UN_WANT_STEP;
 }
 
-static void restart_idle_timer(un_client *client, uint32_t extra_ms)
+/* What a transport's result means for the phase. */
+static un_cause heed(un_client *client, int result)
 {
-    uint32_t idle_ms = un_idle_ms(client);
+    if (result < -UN_WANT_STEP) {
+        client->error.detail = client->link->detail;
+    }
+    return result < 0 ? (un_cause)-result : UN_WANT_STEP;
+}
+
+void un_restart_idle_timer(un_client *client, uint32_t extra_ms)
+{
+    uint32_t span_ms = un_idle_ms(client) + extra_ms;
 
     client->attempt.moved = 0;
-    un_timer_set(client, &client->call.timer, idle_ms + un_min(extra_ms, UINT32_MAX - 1 - idle_ms));
+    un_timer_set(client, &client->call.timer, span_ms < extra_ms ? UINT32_MAX : span_ms);
 }
 
 static void note_progress(un_client *client, int bytes)
 {
     client->attempt.moved += (size_t)bytes;
     if (client->attempt.moved >= PROGRESS_BYTES) {
-        restart_idle_timer(client, 0);
+        un_restart_idle_timer(client, 0);
     }
 }
 
-/* Act on a transport's negative result: wait for what it wants, or fail. */
-static un_err hold_up(un_client *client, int result, un_cause when_late)
+static int receive(un_client *client, void *buffer, size_t size)
 {
-    if (!is_not_yet(result)) {
-        client->error.detail = link_of(client)->detail;
-        return un_settle(client, (un_cause)-result);
-    }
-
-    /* Only a peer that keeps us waiting is late: the time may have gone on a slow sink. */
-    if (result == -UN_WANT_STEP) {
-        return UN_PENDING;
-    }
-    client->wanted.events = (unsigned)-result;
-    client->wanted.timeout_ms = un_timer_left(client, &client->call.timer);
-    return client->wanted.timeout_ms ? UN_PENDING : un_settle(client, when_late);
+    return client->link->ops->receive(client->link, buffer, size);
 }
 
-static un_writer work_writer(const un_client *client)
-{
-    char *work = client->config.work;
-    size_t size = client->config.work_size;
-    un_writer writer = { work, work + (size < TRANSFER_MAX ? size : TRANSFER_MAX), false };
-
-    return writer;
-}
-
-static un_cause take_reply(un_client *client, char *data, size_t size)
+/* Read the work buffer from attempt.at to attempt.end. */
+static un_cause take_reply(un_client *client)
 {
     un_attempt *attempt = &client->attempt;
-    un_http_reader *http = &attempt->as.reply.http;
-    const un_hooks *hooks = client->call.request.endpoint->hooks;
+    un_http_reader *http = &client->as.reply.http;
     un_cause cause = UN_CAUSE_NONE;
 
-    attempt->at = 0;
-    attempt->end = size;
-    while (!cause && attempt->at < size && !un_http_ended(http)) {
+    while (!cause && attempt->at < attempt->end && !un_http_ended(http)) {
+        char *data = (char *)client->config.work + attempt->at;
         un_http_piece piece;
 
-        cause = un_http_read(http, data + attempt->at, size - attempt->at, &piece);
-        if (piece.body_size) {
-            cause = un_decode(client, data + attempt->at, piece.body_size);
-        } else if (piece.header && hooks && hooks->take_header) {
-            hooks->take_header(client, piece.header);
-        }
+        cause = un_http_read(http, data, attempt->end - attempt->at, &piece);
         attempt->at += piece.used;
+        if (!cause) {
+            cause = (UN_HOOK(client, take_piece) ? UN_HOOK(client, take_piece)
+                                                 : un_decode)(client, data, &piece);
+        }
     }
     return cause;
 }
 
-static un_err finish_reply(un_client *client)
+static un_cause step_receive(un_client *client)
 {
-    const un_attempt *attempt = &client->attempt;
-    const un_http_reader *http = &attempt->as.reply.http;
-
-    client->reusable = attempt->sent && !http->must_close && attempt->at == attempt->end;
-    un_timer_set(client, &client->kept, un_or_default(client->config.timing.keep_ms, KEEP_MS));
-    return un_settle(client, un_decode_end(client));
-}
-
-static un_err step_receive(un_client *client)
-{
-    un_transport *link = link_of(client);
-    un_decoder *reply = &client->attempt.as.reply;
-    un_writer work = work_writer(client);
-    int got = link->ops->receive(link, work.at, (size_t)(work.end - work.at));
+    un_attempt *attempt = &client->attempt;
+    un_decoder *reply = &client->as.reply;
+    int got = receive(client, client->config.work, client->config.work_size);
 
     if (got > 0) {
-        bool awaited = reply->body_size == 0;
-        un_cause cause = take_reply(client, work.at, (size_t)got);
+        attempt->at = 0;
+        attempt->end = (size_t)got;
+
+        un_cause cause = take_reply(client);
 
         if (cause) {
-            return un_settle(client, cause);
+            return cause;
         }
-        if (UN_HOOK(client, take_body)) {
-            restart_idle_timer(client, client->call.request.reply_ms);
-        } else if (reply->body_size) {
-            note_progress(client, awaited ? PROGRESS_BYTES : got);
+        if (reply->body_size) {
+            note_progress(client, got);
         }
     } else if (got == -UN_CAUSE_CLOSED) {
         un_http_closed(&reply->http);
     }
-    if (un_http_ended(&reply->http)) {
-        return finish_reply(client);
+    if (!un_http_ended(&reply->http)) {
+        return heed(client, got);
     }
-    return got > 0 ? UN_PENDING : hold_up(client, got, UN_CAUSE_STALLED);
+    if (attempt->sent && !reply->http.must_close && attempt->at == attempt->end) {
+        client->reusable = true;
+    }
+    un_timer_set(client, &client->kept, un_or_default(client->config.timing.keep_ms, KEEP_MS));
+    return un_decode_end(client);
 }
 
 /* A server may refuse a request before it has read it all, and then stop reading. So when sending
  * is held up, look for a reply. One byte is enough, and the work buffer is in use. */
-static un_err hold_up_sending(un_client *client, int result)
+static un_cause hold_up_sending(un_client *client, int result)
 {
-    un_transport *link = link_of(client);
-    un_http_reader *http = &client->attempt.as.reply.http;
-    int detail = link->detail;
-    char byte = 0;
-    int got = link->ops->receive(link, &byte, 1);
+    un_http_reader *http = &client->as.reply.http;
+    un_cause held_by = heed(client, result);
+    char byte;
+    int got = receive(client, &byte, 1);
 
     if (got == 1) {
         un_http_piece piece;
         un_cause cause = un_http_read(http, &byte, 1, &piece);
 
         if (http->status) {
-            client->call.step = step_receive;
-            restart_idle_timer(client, 0);
+            client->attempt.phase = UN_RECEIVING;
+            un_restart_idle_timer(client, 0);
         }
-        return cause ? un_settle(client, cause) : UN_PENDING;
+        return cause ? cause : UN_WANT_STEP;
     }
-    if (got == -UN_WANT_STEP || (is_not_yet(result) && !is_not_yet(got))) {
-        result = got;
-    } else if (!is_not_yet(result)) {
-        link->detail = detail;
-    } else if (result != -UN_WANT_STEP) {
-        result = -(-result | -got);
+    if (got == -UN_WANT_STEP || (held_by <= UN_WANT_STEP && got < -UN_WANT_STEP)) {
+        return heed(client, got);
     }
-    return hold_up(client, result, UN_CAUSE_STALLED);
+    return held_by < UN_WANT_STEP ? (un_cause)((int)held_by | -got) : held_by;
 }
 
-/* Put the next bytes of the body in the work buffer, after what `work` has written. */
-static un_cause encode_more(un_client *client, un_writer *work)
+/* Fill the work buffer with the next bytes of the body, after the head if it is due. */
+static un_cause encode_more(un_client *client, bool with_head)
 {
     un_attempt *attempt = &client->attempt;
-    const char *start = work->at;
+    un_encoder *encoder = &client->encoder;
+    char *work = client->config.work;
+    un_writer out = { work, work + client->config.work_size, false };
 
-    if (UN_ROOMY) {
-        attempt->encoder.base64 = client->config.platform->base64;
+    if (with_head) {
+        un_put_head(client, &out);
+        if (out.overflowed) {
+            return UN_CAUSE_WORK_SIZE;
+        }
     }
 
-    un_cause cause =
-        un_encode(&attempt->encoder, client->call.request.endpoint, client->call.arguments, work);
+    const char *body = out.at;
+    un_cause cause = un_encode(client, &out);
 
-    attempt->body_encoded += (size_t)(work->at - start);
+    attempt->body_encoded += (size_t)(out.at - body);
     attempt->at = 0;
-    attempt->end = (size_t)(work->at - (char *)client->config.work);
+    attempt->end = (size_t)(out.at - work);
     if (cause) {
-        client->error.field = attempt->encoder.member->name;
-    } else if (attempt->is_signed &&
-               (attempt->encoder.done ? attempt->body_encoded != attempt->body_size
-                                      : attempt->body_encoded > attempt->body_size)) {
-        cause = UN_CAUSE_SOURCE_CHANGED;
+        client->error.field = encoder->member->name;
+        return cause;
+    }
+    if (attempt->phase == UN_SENDING && attempt->body_encoded != attempt->body_size &&
+        (!encoder->member || attempt->body_encoded > attempt->body_size)) {
+        return UN_CAUSE_SOURCE_CHANGED;
+    }
+    return UN_WANT_STEP;
+}
+
+static un_cause step_send(un_client *client)
+{
+    un_attempt *attempt = &client->attempt;
+    un_transport *link = client->link;
+    int result;
+
+    if (attempt->at < attempt->end) {
+        result = link->ops->send(link, (char *)client->config.work + attempt->at,
+                                 attempt->end - attempt->at);
+        if (result > 0) {
+            attempt->at += (size_t)result;
+            if (attempt->at == attempt->end && attempt->body_encoded == attempt->body_size) {
+                attempt->sent = true;
+            }
+            note_progress(client, result);
+        }
+    } else if (client->encoder.member) {
+        return encode_more(client, false);
+    } else {
+        result = link->ops->flush ? link->ops->flush(link) : 0;
+        if (result == 0) {
+            attempt->phase = UN_RECEIVING;
+            un_restart_idle_timer(client, client->request.reply_ms);
+            attempt->moved = PROGRESS_BYTES; /* the first byte of the body ends that allowance */
+        }
+    }
+    return result < 0 ? hold_up_sending(client, result) : UN_WANT_STEP;
+}
+
+static un_cause begin_sending(un_client *client)
+{
+    client->reusable = false;
+    client->attempt.phase = UN_SENDING;
+    un_restart_idle_timer(client, 0);
+    return encode_more(client, true);
+}
+
+static un_cause step_connect(un_client *client)
+{
+    const un_server *server = client->server;
+    int result = client->link->ops->connect(client->link, server->host, server->port);
+
+    return result ? heed(client, result) : begin_sending(client);
+}
+
+/* A kept connection is fit if it is young, and has nothing to read, not even its end. */
+static un_cause step_choose_connection(un_client *client)
+{
+    if (client->reusable && client->connected == client->server &&
+        un_timer_left(client, &client->kept)) {
+        char byte;
+        int got = receive(client, &byte, 1);
+
+        if (is_not_yet(got)) {
+            return got == -UN_WANT_STEP ? UN_WANT_STEP : begin_sending(client);
+        }
+    }
+    un_hang_up(client);
+    client->connected = client->server;
+    client->attempt.phase = UN_CONNECTING;
+    un_timer_set(client, &client->call.timer, un_connect_ms(client));
+    return UN_WANT_STEP;
+}
+
+/* Playing the body for the signature also checks it, so bad input never opens a connection. */
+static un_cause step_sign(un_client *client)
+{
+    un_attempt *attempt = &client->attempt;
+    un_cause cause = encode_more(client, false);
+
+    if (attempt->timestamp) {
+        br_hmac_update(&client->as.signing, client->config.work, attempt->end);
+    }
+    if (!client->encoder.member) {
+        if (attempt->timestamp) {
+            br_hmac_out(&client->as.signing, client->signature);
+        }
+        memset(&client->as, 0, sizeof client->as);
+        attempt->body_size = attempt->body_encoded;
+        attempt->body_encoded = 0;
+        attempt->phase = UN_CHOOSING;
+        un_encoder_rewind(client);
     }
     return cause;
 }
 
-static un_err step_send(un_client *client)
-{
-    un_attempt *attempt = &client->attempt;
-    un_transport *link = link_of(client);
-    un_writer work = work_writer(client);
-    int result = 0;
-
-    if (attempt->at < attempt->end) {
-        result = link->ops->send(link, work.at + attempt->at, attempt->end - attempt->at);
-        if (result > 0) {
-            attempt->at += (size_t)result;
-            attempt->sent =
-                attempt->at == attempt->end && attempt->body_encoded == attempt->body_size;
-            note_progress(client, result);
-        }
-    } else if (!attempt->encoder.done) {
-        un_cause cause = encode_more(client, &work);
-
-        return cause ? un_settle(client, cause) : UN_PENDING;
-    } else {
-        result = link->ops->flush ? link->ops->flush(link) : 0;
-        if (result == 0) {
-            client->call.step = step_receive;
-            restart_idle_timer(client, client->call.request.reply_ms);
-        }
-    }
-    return result < 0 ? hold_up_sending(client, result) : UN_PENDING;
-}
-
-static un_err begin_sending(un_client *client)
-{
-    un_writer work = work_writer(client);
-
-    un_put_head(client, &work);
-
-    un_cause cause = work.overflowed ? UN_CAUSE_WORK_SIZE : encode_more(client, &work);
-
-    if (cause) {
-        return un_settle(client, cause);
-    }
-    client->reusable = false;
-    client->call.step = step_send;
-    restart_idle_timer(client, 0);
-    return UN_PENDING;
-}
-
-static un_err step_connect(un_client *client)
-{
-    const un_server *server = client->connected;
-    int result = server->transport->ops->connect(server->transport, server->host, server->port);
-
-    return result ? hold_up(client, result, UN_CAUSE_CONNECT_TIMEOUT) : begin_sending(client);
-}
-
-/* A kept connection is fit if it is young, and has nothing to read, not even its end. */
-static un_err step_choose_connection(un_client *client)
-{
-    const un_server *server = un_current_server(client);
-    un_transport *link = server->transport;
-
-    if (client->reusable && client->connected == server && un_timer_left(client, &client->kept)) {
-        char byte = 0;
-        int got = link->ops->receive(link, &byte, 1);
-
-        if (is_not_yet(got)) {
-            return got == -UN_WANT_STEP ? UN_PENDING : begin_sending(client);
-        }
-    }
-    un_hang_up(client);
-    client->connected = server;
-    client->call.step = step_connect;
-    un_timer_set(client, &client->call.timer, un_connect_ms(client));
-    return UN_PENDING;
-}
-
-/* Playing the body for the signature also checks it, so bad input never opens a connection. */
-static un_err step_sign(un_client *client)
-{
-    un_attempt *attempt = &client->attempt;
-    const un_endpoint *endpoint = client->call.request.endpoint;
-    un_writer work = work_writer(client);
-    un_cause cause = encode_more(client, &work);
-
-    if (cause) {
-        return un_settle(client, cause);
-    }
-    if (attempt->timestamp) {
-        br_hmac_update(&attempt->as.signing, client->config.work, attempt->end);
-        if (attempt->encoder.done) {
-            br_hmac_out(&attempt->as.signing, attempt->signature);
-        }
-    }
-    if (attempt->encoder.done) {
-        memset(&attempt->as, 0, sizeof attempt->as);
-        attempt->is_signed = true;
-        attempt->body_size = attempt->body_encoded;
-        attempt->body_encoded = 0;
-        un_encoder_rewind(&attempt->encoder, endpoint);
-        client->call.step = step_choose_connection;
-    }
-    return UN_PENDING;
-}
-
-un_err un_exchange_begin(un_client *client)
+static un_cause begin_signing(un_client *client)
 {
     memset(&client->error, 0, sizeof client->error);
-    un_encoder_rewind(&client->attempt.encoder, client->call.request.endpoint);
-    client->call.step = step_sign;
+    un_encoder_rewind(client);
+    client->attempt.phase = UN_SIGNING;
 
     un_cause cause = un_sign_begin(client);
 
-    return cause ? un_settle(client, cause) : UN_PENDING;
+    return cause ? cause : UN_WANT_STEP;
+}
+
+static un_cause step_pause(un_client *client)
+{
+    if (client->call.timer.span_ms) {
+        client->wanted.timeout_ms = un_timer_left(client, &client->call.timer);
+    }
+    return client->wanted.timeout_ms ? UN_WANT_STEP : begin_signing(client);
+}
+
+static un_cause step_phase(un_client *client)
+{
+    switch (client->attempt.phase) {
+    case UN_SIGNING:
+        return step_sign(client);
+    case UN_CHOOSING:
+        return step_choose_connection(client);
+    case UN_CONNECTING:
+        return step_connect(client);
+    case UN_SENDING:
+        return step_send(client);
+    case UN_RECEIVING:
+        return step_receive(client);
+    default:
+        return step_pause(client);
+    }
+}
+
+un_err un_exchange_step(un_client *client)
+{
+    un_cause cause = step_phase(client);
+
+    /* Only a peer that keeps us waiting is late: the time may have gone on a slow sink. */
+    if (cause == UN_WANT_STEP) {
+        return UN_PENDING;
+    }
+    if (is_not_yet(-(int)cause)) {
+        client->wanted.events = cause;
+        client->wanted.timeout_ms = un_timer_left(client, &client->call.timer);
+        if (client->wanted.timeout_ms) {
+            return UN_PENDING;
+        }
+        cause =
+            client->attempt.phase == UN_CONNECTING ? UN_CAUSE_CONNECT_TIMEOUT : UN_CAUSE_STALLED;
+    }
+    return un_settle(client, cause);
 }
 
 void un_exchange_drop(un_client *client)
 {
-    un_attempt *attempt = &client->attempt;
-
-    if (!attempt->is_signed) {
-        memset(&attempt->as, 0, sizeof attempt->as);
-    } else if (attempt->as.reply.text) {
-        *attempt->as.reply.text = '\0'; /* half an id is worse than none */
+    if (client->attempt.phase <= UN_SIGNING) {
+        memset(&client->as, 0, sizeof client->as);
+    }
+    if (client->as.reply.text) {
+        *client->as.reply.text = '\0'; /* half an id is worse than none */
     }
     if (!client->reusable) {
         un_hang_up(client);

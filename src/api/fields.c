@@ -43,14 +43,14 @@ static void append(un_decoder *reply, char *text, size_t capacity, const un_json
 UN_TAKER(un_take_text)
 {
     if (is_scalar(event, UN_JSON_STRING) || is_scalar(event, UN_JSON_NUMBER)) {
-        append(&client->attempt.as.reply, value, field->size, event);
+        append(&client->as.reply, value, field->size, event);
     }
     return UN_CAUSE_NONE;
 }
 
 UN_TAKER(un_take_id)
 {
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
     reply->text_size = event->first ? 0 : reply->text_size;
     (void)un_take_text(client, field, value, event);
@@ -63,7 +63,7 @@ UN_TAKER(un_take_id)
 
 UN_TAKER(un_take_spare_id)
 {
-    bool ours = event->first ? !*(char *)value : client->attempt.as.reply.text == value;
+    bool ours = event->first ? !*(char *)value : client->as.reply.text == value;
 
     return ours ? un_take_id(client, field, value, event) : UN_CAUSE_NONE;
 }
@@ -119,7 +119,7 @@ UN_TAKER(un_take_spare_number)
 
 UN_TAKER(un_take_time)
 {
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
 
     if (!is_scalar(event, UN_JSON_STRING)) {
         return un_take_large(client, field, value, event);
@@ -131,17 +131,18 @@ UN_TAKER(un_take_time)
     return UN_CAUSE_NONE;
 }
 
+/* A value's last event decides, so a word inside an object or an array does not. */
 UN_TAKER(un_take_true)
 {
     (void)client, (void)field;
-    *(bool *)value = is_scalar(event, UN_JSON_TRUE);
+    *(bool *)value = event->kind == UN_JSON_TRUE;
     return UN_CAUSE_NONE;
 }
 
 UN_TAKER(un_take_false)
 {
     (void)client, (void)field;
-    *(bool *)value = is_scalar(event, UN_JSON_FALSE);
+    *(bool *)value = event->kind == UN_JSON_FALSE;
     return UN_CAUSE_NONE;
 }
 

@@ -32,7 +32,7 @@ static const un_member image_members[] = {
 
 un_err un_image_publish(un_client *client, const un_image_spec *spec, un_image *image)
 {
-    static const un_endpoint publish = { UN_POSTS("/images", image_members), UN_SLOW,
+    static const un_endpoint publish = { UN_POSTS("/images", image_members),
                                          UN_CREATES(image_fields, un_image) };
 
     return un_begin(client, &publish, NULL, spec, image);
@@ -41,7 +41,7 @@ un_err un_image_publish(un_client *client, const un_image_spec *spec, un_image *
 un_err un_image_clone(un_client *client, const char *id, const un_image_spec *spec, un_image *image)
 {
     static const un_endpoint clone = { UN_POSTS("/images/*/clone", image_members + CLONE_MEMBERS),
-                                       UN_SLOW, UN_CREATES(image_fields, un_image) };
+                                       UN_CREATES(image_fields, un_image) };
 
     return un_begin(client, &clone, id, spec, image);
 }
@@ -51,8 +51,8 @@ un_err un_image_list(un_client *client, un_image_filter filter, un_image *item, 
 {
     static const char filters[][7] = { "", "owned", "shared", "public" };
     static const un_field fields[] = { UN_ROW("images", un_take_list, 0), { 0 } };
-    static const un_endpoint all = { "/images", UN_LISTS(fields, image_fields, un_image) };
-    static const un_endpoint some = { "/images/*", UN_LISTS(fields, image_fields, un_image) };
+    static const un_listing all = { { "/images", .reply = fields }, image_fields, sizeof *item };
+    static const un_listing some = { { "/images/*", .reply = fields }, image_fields, sizeof *item };
 
     return un_begin_list(client, filter ? &some : &all,
                          filter <= UN_IMAGES_PUBLIC ? filters[filter] : NULL, item, each, context);
@@ -74,7 +74,7 @@ static UN_GIVER(give_visibility)
     uint32_t visibility = *(const uint32_t *)value;
 
     (void)member;
-    return visibility && un_part_choice(part, index, visibility, "private\0unlisted\0public\0");
+    return visibility && un_part_choice(part, visibility, "private\0unlisted\0public\0");
 }
 
 un_err un_image_set_visibility(un_client *client, const char *id, un_visibility visibility)
@@ -90,7 +90,7 @@ static UN_GIVER(give_public_key)
 {
     const char *key = *(const void *const *)value;
 
-    return un_is_word(key) && !un_after(key, "unsb-sk-") && un_give_text(member, &key, index, part);
+    return un_is_word(key) && !un_after(key, "unsb-sk-") && un_give_text(part, &key, member);
 }
 
 /* The sources give the member two names. */
@@ -127,8 +127,9 @@ un_err un_image_trusted(un_client *client, const char *id, un_name *item, un_eac
                         void *context)
 {
     static const un_field fields[] = { UN_ROW("trusted_keys", un_take_list, 0), { 0 } };
-    static const un_endpoint list = { "/images/*/trusted",
-                                      UN_LISTS(fields, un_name_fields, un_name) };
+    static const un_listing list = { { "/images/*/trusted", .reply = fields },
+                                     un_name_fields,
+                                     sizeof *item };
 
     return un_begin_list(client, &list, id, item, each, context);
 }
@@ -143,7 +144,7 @@ un_err un_image_spawn(un_client *client, const char *id, const un_spawn_spec *sp
         UN_MEMBER("network_mode", un_give_network, un_spawn_spec, network),
         { 0 },
     };
-    static const un_endpoint spawn = { UN_POSTS("/images/*/spawn", members), UN_SLOW,
+    static const un_endpoint spawn = { UN_POSTS("/images/*/spawn", members),
                                        UN_CREATES(un_service_fields, un_service) };
 
     return un_begin(client, &spawn, id, spec, service);

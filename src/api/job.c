@@ -26,7 +26,7 @@ un_err un_execute(un_client *client, const un_job *job, un_result *result)
         .path = "/execute",
         .request = job_members,
         .reply = un_result_fields,
-        .hooks = &un_job_hooks,
+        .conclude = un_conclude_job,
     };
     static const un_endpoint queued = {
         .method = UN_POST,
@@ -34,7 +34,7 @@ un_err un_execute(un_client *client, const un_job *job, un_result *result)
         .flags = UN_ANSWERS_AT_ONCE,
         .request = job_members,
         .reply = un_result_fields,
-        .hooks = &un_job_hooks,
+        .conclude = un_conclude_job,
     };
     bool polled = job->cancellable || job->ttl_s > UN_TTL_DEFAULT_S;
     un_err started =
@@ -44,7 +44,9 @@ un_err un_execute(un_client *client, const un_job *job, un_result *result)
         uint32_t limit_s = un_or_default(job->ttl_s, UN_TTL_DEFAULT_S);
 
         un_set_time_limit(client, limit_s);
-        client->call.request.reply_ms = polled ? 0 : limit_s * 1000;
+        if (!(client->request.endpoint->flags & UN_ANSWERS_AT_ONCE)) {
+            client->request.reply_ms = limit_s * 1000;
+        }
     }
     return started;
 }
@@ -53,36 +55,22 @@ static un_err conclude_submit(un_client *client)
 {
     un_result *result = client->call.record;
 
-    if (client->call.cancelling) {
-        return un_job_hooks.conclude(client);
+    if (client->error.kind == UN_OK && un_adopt_id(client, result->job_id, "job_id")) {
+        result->state = UN_JOB_PENDING;
     }
-    if (client->error.kind != UN_OK) {
-        return un_end(client);
-    }
-    if (!un_set_id(client, result->job_id)) {
-        result->job_id[0] = '\0';
-        return un_end_unknown(client, "job_id");
-    }
-    result->state = UN_JOB_PENDING;
     return un_end(client);
-}
-
-static un_err cancel_submit(un_client *client)
-{
-    return un_job_hooks.cancel(client);
 }
 
 un_err un_submit(un_client *client, const un_job *job, un_result *result)
 {
     static const un_field fields[] = { UN_STATUS_FIELDS, { 0 } };
-    static const un_hooks hooks = { .conclude = conclude_submit, .cancel = cancel_submit };
     static const un_endpoint submit = {
         .method = UN_POST,
         .path = "/execute/async",
         .flags = UN_ANSWERS_AT_ONCE,
         .request = job_members,
         .reply = fields,
-        .hooks = &hooks,
+        .conclude = conclude_submit,
     };
 
     return un_begin_job(client, &submit, NULL, job, NULL, result);
@@ -95,6 +83,7 @@ un_err un_job_wait(un_client *client, const char *id, const un_output *output, u
     if (started == UN_PENDING) {
         memcpy(result->job_id, client->call.id, UN_ID_SIZE);
         un_set_time_limit(client, UN_TTL_MAX_S);
+        client->call.polling.tries_left = 3; /* until a reply shows that there is such a job */
         /* The first poll goes at once, and counts as the first of the series. */
         (void)un_next_poll_delay(client);
     }
@@ -124,14 +113,12 @@ static un_err conclude_get(un_client *client)
 un_err un_job_get(un_client *client, const char *id, const un_output *output, un_job_info *info)
 {
     static const un_field fields[] = { UN_RESULT_FIELDS, JOB_INFO_FIELDS, { 0 } };
-    static const un_hooks hooks = { .conclude = conclude_get };
     static const un_endpoint get = {
         .method = UN_GET,
         .path = "/jobs/*",
-        .flags = UN_STABLE_REPLY,
         .reply = fields,
         .record_size = sizeof *info,
-        .hooks = &hooks,
+        .conclude = conclude_get,
     };
 
     return un_begin_job(client, &get, id, NULL, output, &info->result);
@@ -152,13 +139,7 @@ un_err un_job_list(un_client *client, un_job_info *item, un_each each, void *con
 {
     static const un_field fields[] = { UN_ROW("jobs", take_jobs, 0), { 0 } };
     static const un_field item_fields[] = { UN_STATUS_FIELDS, JOB_INFO_FIELDS, { 0 } };
-    static const un_endpoint list = {
-        .method = UN_GET,
-        .path = "/jobs",
-        .reply = fields,
-        .item = item_fields,
-        .item_size = sizeof *item,
-    };
+    static const un_listing list = { { "/jobs", .reply = fields }, item_fields, sizeof *item };
 
     return un_begin_list(client, &list, NULL, item, each, context);
 }

@@ -11,14 +11,9 @@ un_err un_language_list(un_client *client, un_language *item, un_each each, void
         UN_FIELD("name", un_take_id, un_language, name),
         { 0 },
     };
-    static const un_endpoint list = {
-        .method = UN_GET,
-        .path = "/languages",
-        .flags = UN_KEYS_OPTIONAL,
-        .reply = fields,
-        .item = item_fields,
-        .item_size = sizeof *item,
-    };
+    static const un_listing list = { { "/languages", .flags = UN_KEYS_OPTIONAL, .reply = fields },
+                                     item_fields,
+                                     sizeof *item };
 
     return un_begin_list(client, &list, NULL, item, each, context);
 }

@@ -4,16 +4,22 @@
 #include "api/call.h"
 #include "api/decoder.h"
 
+static const un_listing *listing_of(const un_client *client)
+{
+    return (const un_listing *)client->request.endpoint;
+}
+
 un_cause un_on_list_reply(void *context, un_json_event *event)
 {
     un_client *client = context;
-    const un_endpoint *endpoint = client->call.request.endpoint;
-    un_decoder *reply = &client->attempt.as.reply;
+    const un_endpoint *endpoint = client->request.endpoint;
+    un_decoder *reply = &client->as.reply;
 
     /* Nearly every event is from inside an item, and goes straight to its field. */
     if (reply->item_depth && event->depth > reply->item_depth) {
         event->depth -= reply->item_depth;
-        return un_route(client, endpoint->item, &reply->item_field, client->call.item, event);
+        return un_route(client, listing_of(client)->item, &reply->item_field, client->call.item,
+                        event);
     }
     reply->item_depth = 0;
     reply->bare_list |= event->depth == 0 && event->kind == UN_JSON_ARRAY;
@@ -24,9 +30,8 @@ un_cause un_on_list_reply(void *context, un_json_event *event)
 UN_TAKER(un_take_list)
 {
     un_call *call = &client->call;
-    const un_endpoint *endpoint = call->request.endpoint;
-    un_decoder *reply = &client->attempt.as.reply;
-    const un_field *fields = endpoint->item;
+    un_decoder *reply = &client->as.reply;
+    const un_field *fields = listing_of(client)->item;
     bool plain = !fields->name[0];
     un_cause cause = UN_CAUSE_NONE;
 
@@ -43,22 +48,22 @@ UN_TAKER(un_take_list)
         } else if (!plain || event->kind != UN_JSON_STRING) {
             return event->kind == UN_JSON_NULL ? UN_CAUSE_NONE : UN_CAUSE_REPLY_FIELD;
         }
-        memset(call->item, 0, endpoint->item_size);
+        memset(call->item, 0, listing_of(client)->item_size);
     }
     if (event->kind == UN_JSON_STRING) {
         cause = fields->take(client, fields, (char *)call->item + fields->offset, event);
     }
     if (!cause && event->last) {
-        call->request.delivered = true;
+        client->request.delivered = true;
         cause = call->each(call->context) ? UN_CAUSE_NONE : UN_CAUSE_SINK;
     }
     return cause;
 }
 
-un_err un_begin_list(un_client *client, const un_endpoint *endpoint, const char *id, void *item,
+un_err un_begin_list(un_client *client, const un_listing *listing, const char *id, void *item,
                      un_each each, void *context)
 {
-    un_err started = un_begin(client, endpoint, id, NULL, NULL);
+    un_err started = un_begin(client, &listing->endpoint, id, NULL, NULL);
 
     if (started != UN_PENDING) {
         return started;

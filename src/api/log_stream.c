@@ -50,7 +50,7 @@ static un_cause on_json(void *context, un_json_event *event)
 {
     un_client *client = context;
 
-    return event->depth ? un_route(client, un_log_line_fields, &client->attempt.as.reply.item_field,
+    return event->depth ? un_route(client, un_log_line_fields, &client->as.reply.item_field,
                                    client->call.item, event)
                         : UN_CAUSE_NONE;
 }
@@ -71,7 +71,7 @@ static un_cause take_text(un_client *client, un_log_lines *lines, const char *da
 static un_cause take_json(un_client *client, un_log_lines *lines, char *data, size_t size)
 {
     bool whole = hold(lines, data, size);
-    un_cause cause = un_json_read(&client->attempt.as.reply.json, data, size, on_json, client);
+    un_cause cause = un_json_read(&client->as.reply.json, data, size, on_json, client);
 
     if (cause == UN_CAUSE_NONE || cause == UN_CAUSE_SINK) {
         return cause;
@@ -82,7 +82,7 @@ static un_cause take_json(un_client *client, un_log_lines *lines, char *data, si
 
 static un_cause end_line(un_client *client, un_log_lines *lines)
 {
-    un_decoder *reply = &client->attempt.as.reply;
+    un_decoder *reply = &client->as.reply;
     bool is_keepalive = lines->held_size == sizeof keepalive - 1 &&
                         memcmp(lines->held, keepalive, lines->held_size) == 0;
     un_cause cause = UN_CAUSE_NONE;
@@ -124,12 +124,18 @@ static un_cause take_part(un_client *client, un_log_lines *lines, char *data, si
                                    : take_text(client, lines, data, size);
 }
 
-static un_cause take_events(un_client *client, char *data, size_t size)
+static un_cause take_events(un_client *client, char *data, const un_http_piece *piece)
 {
     un_log_lines *lines = client->call.item;
-    const char *end = data + size;
-    un_cause cause = UN_CAUSE_NONE;
+    const char *end = data + piece->body_size;
+    un_cause cause = un_decode(client, data, piece);
 
+    if (!un_is_accepted(client)) {
+        return cause;
+    }
+    /* A quiet stream sends only keepalives, so its progress is not measured as a body's is. */
+    client->as.reply.body_size = 0;
+    un_restart_idle_timer(client, SILENCE_EXTRA_MS);
     while (!cause && data < end) {
         char *stop = data;
 
@@ -157,7 +163,7 @@ static void put_query(un_client *client, un_writer *head)
     } else {
         lines->last_line_ms = lines->opened_ms;
     }
-    client->call.request.reply_ms = SILENCE_EXTRA_MS;
+    client->request.reply_ms = SILENCE_EXTRA_MS;
     un_put_log_query(head, client->call.arguments, 0, since_s);
 }
 
@@ -172,7 +178,7 @@ static un_err reconnect(un_client *client)
     un_log_lines *lines = client->call.item;
     const un_error *error = &client->error;
     bool was_open = un_is_accepted(client);
-    bool passing = error->kind == UN_OK || error->status == 429 || un_is_transient(error);
+    bool passing = error->kind == UN_OK || error->status == 429 || client->attempt.transient;
 
     lines->has_connected |= was_open;
     /* A server that never answered is more likely a wrong address than a passing fault. */
@@ -190,7 +196,7 @@ static un_err reconnect(un_client *client)
     }
     lines->delay_ms = un_min(un_or_default(2 * lines->delay_ms, DELAY_FIRST_MS), DELAY_MAX_MS);
     return un_follow(
-        client, client->call.request.endpoint,
+        client, client->request.endpoint,
         un_or_default(error->retry_after_s * 1000, un_jitter(client, lines->delay_ms)));
 }
 
@@ -199,11 +205,10 @@ un_err un_logs_follow(un_client *client, const un_log_query *query, un_log_lines
     static const un_hooks hooks = {
         .put_query = put_query,
         .put_headers = put_accept,
-        .take_body = take_events,
-        .conclude = reconnect,
+        .take_piece = take_events,
     };
     static const un_endpoint follow = { "/logs/*/stream", .flags = UN_ON_PORTAL | UN_SINGLE_TRY,
-                                        .hooks = &hooks };
+                                        .hooks = &hooks, .conclude = reconnect };
 
     return un_begin_logs(client, &follow, query, lines);
 }

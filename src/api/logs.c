@@ -7,7 +7,7 @@ un_cause un_log_text(un_client *client, const char *text, size_t size)
     un_log_lines *lines = client->call.item;
 
     lines->has_text = true;
-    client->call.request.delivered = true;
+    client->request.delivered = true;
     return !size || !lines->text.write || lines->text.write(lines->text.context, text, size)
                ? UN_CAUSE_NONE
                : UN_CAUSE_SINK;
@@ -44,8 +44,8 @@ static UN_TAKER(take_lines)
         return UN_CAUSE_NONE;
     }
     if (event->depth) {
-        return un_route(client, un_log_line_fields, &client->attempt.as.reply.item_field,
-                        client->call.item, event);
+        return un_route(client, un_log_line_fields, &client->as.reply.item_field, client->call.item,
+                        event);
     }
 
     un_cause cause = take_line(client, field, value, event);
@@ -122,7 +122,7 @@ un_err un_logs_fetch(un_client *client, const un_log_query *query, un_log_lines 
     static const un_field fields[] = { UN_ROW("lines", take_lines, 0), { 0 } };
     static const un_hooks hooks = { .put_query = put_query };
     static const un_endpoint fetch = { "/logs/*", .flags = UN_ON_PORTAL, .reply = fields,
-                                       .item = un_log_line_fields, .hooks = &hooks };
+                                       .hooks = &hooks };
 
     return un_begin_logs(client, &fetch, query, lines);
 }

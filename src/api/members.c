@@ -4,38 +4,37 @@
 
 #include "api/encoder.h"
 
-bool un_part_string(un_part *part, const char *before, const char *text)
+bool un_part_string(un_part *part, const char *text)
 {
     part->encoding = UN_PART_STRING;
-    part->before = before;
     part->source = un_text_source(text);
     return text != NULL;
 }
 
-bool un_part_literal(un_part *part, const char *json)
-{
-    part->encoding = UN_PART_NONE;
-    part->before = json;
-    return true;
-}
-
-bool un_part_number(un_part *part, const char *before, size_t number)
+bool un_part_number(un_part *part, size_t number)
 {
     part->encoding = UN_PART_NUMBER;
-    part->before = before;
     part->source.size = number;
     return true;
 }
 
-bool un_part_choice(un_part *part, size_t index, unsigned choice, const char *words)
+bool un_part_choice(un_part *part, unsigned choice, const char *words)
 {
-    if (index > 0 || choice == 0) {
+    if (choice == 0) {
         return true;
     }
-    while (--choice && *words) {
-        words += strlen(words) + 1;
+    words = un_nth_word(words, choice - 1);
+    return *words && un_part_string(part, words);
+}
+
+bool un_part_is_among(un_part *part, size_t parts, const char *closing)
+{
+    if (part->index < parts) {
+        part->more = true;
+    } else if (parts) {
+        part->before = closing;
     }
-    return *words && un_part_string(part, NULL, words);
+    return part->more;
 }
 
 UN_GIVER(un_give_text)
@@ -43,32 +42,34 @@ UN_GIVER(un_give_text)
     const char *text = *(const char *const *)value;
 
     (void)member;
-    return index > 0 || !text || un_part_string(part, NULL, text);
+    return !text || un_part_string(part, text);
+}
+
+static UN_GIVER(give_any_text)
+{
+    (void)member;
+    return un_part_string(part, *(const char *const *)value);
 }
 
 UN_GIVER(un_give_required_text)
 {
-    const char *text = *(const char *const *)value;
-
-    return text && *text && un_give_text(member, value, index, part);
-}
-
-UN_GIVER(un_give_source)
-{
-    const un_source *source = value;
-
-    (void)member;
-    if (index == 0 && (source->data || source->read)) {
-        part->encoding = UN_PART_STRING;
-        part->source = *source;
-    }
-    return true;
+    return give_any_text(part, value, member) && part->source.size;
 }
 
 UN_GIVER(un_give_required_source)
 {
-    return un_give_source(member, value, index, part) &&
-           (index > 0 || part->encoding != UN_PART_END);
+    (void)member;
+    part->encoding = UN_PART_STRING;
+    part->source = *(const un_source *)value;
+    return part->source.data || part->source.read;
+}
+
+UN_GIVER(un_give_source)
+{
+    if (!un_give_required_source(part, value, member)) {
+        part->encoding = UN_PART_NONE;
+    }
+    return true;
 }
 
 /* A uint32_t. A maximum of 0 is none. */
@@ -76,74 +77,83 @@ UN_GIVER(un_give_number)
 {
     uint32_t number = *(const uint32_t *)value;
 
-    return (!member->extra || number <= member->extra) &&
-           (index > 0 || !number || un_part_number(part, NULL, number));
+    return (!member->extra || number <= member->extra) && (!number || un_part_number(part, number));
 }
 
 /* One vCPU is the default, and is not sent. */
 UN_GIVER(un_give_vcpu)
 {
-    return *(const uint32_t *)value == 1 || un_give_number(member, value, index, part);
+    return *(const uint32_t *)value == 1 || un_give_number(part, value, member);
 }
 
 UN_GIVER(un_give_true)
 {
     (void)member;
-    return index > 0 || !*(const bool *)value || un_part_literal(part, "true");
+    part->before = *(const bool *)value ? "true" : NULL;
+    return true;
 }
 
 UN_GIVER(un_give_network)
 {
     (void)member;
-    return un_part_choice(part, index, *(const un_network *)value, "zerotrust\0semitrusted\0");
+    return un_part_choice(part, *(const un_network *)value, "zerotrust\0semitrusted\0");
 }
 
 UN_GIVER(un_give_os)
 {
     (void)member;
-    return un_part_choice(part, index, *(const un_os *)value, "linux\0freebsd\0");
+    return un_part_choice(part, *(const un_os *)value, "linux\0freebsd\0");
+}
+
+/* An array of structs that each hold a name and, right after it, a value. */
+typedef struct {
+    const char *before_first, *before_name, *before_value, *closing;
+    un_give give_value;
+    size_t struct_size;
+} pair_format;
+
+static bool give_pairs(un_part *part, const void *value, const un_member *member,
+                       const pair_format *format)
+{
+    const char *structs = *(const void *const *)value;
+
+    if (!un_part_is_among(part, 2 * un_array_count(member, value), format->closing)) {
+        return true;
+    }
+    if (!structs) {
+        return false;
+    }
+
+    const char *const *name = (const void *)(structs + part->index / 2 * format->struct_size);
+
+    if (part->index % 2) {
+        part->before = format->before_value;
+        return format->give_value(part, name + 1, member);
+    }
+    part->before = part->index ? format->before_name : format->before_first;
+    return un_give_required_text(part, name, member);
+}
+
+static UN_GIVER(give_content)
+{
+    bool given = un_give_required_source(part, value, member);
+
+    part->encoding = UN_PART_BASE64;
+    return given || !part->source.size;
 }
 
 UN_GIVER(un_give_files)
 {
-    const un_file *files = *(const un_file *const *)value;
-    size_t parts = 2 * un_array_count(member, value);
+    static const pair_format format = {
+        "[{\"filename\":", "},{\"filename\":", ",\"content\":", "}]", give_content, sizeof(un_file),
+    };
 
-    if (index >= parts) {
-        return index > parts || index == 0 || un_part_literal(part, "}]");
-    }
-    if (!files) {
-        return false;
-    }
-
-    const un_file *file = &files[index / 2];
-
-    if (index % 2 == 0) {
-        return un_part_string(part, index ? "},{\"filename\":" : "[{\"filename\":", file->name) &&
-               *file->name;
-    }
-    part->encoding = UN_PART_BASE64;
-    part->before = ",\"content\":";
-    part->source = file->content;
-    return part->source.read || part->source.data || !part->source.size;
+    return give_pairs(part, value, member, &format);
 }
 
 UN_GIVER(un_give_variables)
 {
-    const un_variable *variables = *(const un_variable *const *)value;
-    size_t parts = 2 * un_array_count(member, value);
+    static const pair_format format = { "{", ",", ":", "}", give_any_text, sizeof(un_variable) };
 
-    if (index >= parts) {
-        return index > parts || index == 0 || un_part_literal(part, "}");
-    }
-    if (!variables) {
-        return false;
-    }
-
-    const un_variable *variable = &variables[index / 2];
-
-    if (index % 2 == 0) {
-        return un_part_string(part, index ? "," : "{", variable->name) && *variable->name;
-    }
-    return un_part_string(part, ":", variable->value);
+    return give_pairs(part, value, member, &format);
 }

@@ -1,6 +1,4 @@
-/* Follows a job from the reply that names it to its end, or cancels it on the way. */
-#include <string.h>
-
+/* Follows a job from the reply that names it to its end. */
 #include "api/call.h"
 #include "api/exchange.h"
 #include "api/result.h"
@@ -9,8 +7,7 @@ enum {
     POLL_FIRST_MS = 40,
     POLL_MAX_MS = 2000,
     POLL_SLOWED_MAX_MS = 30000,
-    FAILURES_MAX = 30,
-    FAILURES_UNKNOWN_JOB_MAX = 3,
+    TRIES_MAX = 30,
     MISSES_MAX = 5 /* a new job may not be registered yet */
 };
 
@@ -20,51 +17,16 @@ uint32_t un_next_poll_delay(un_client *client)
 {
     const un_timing *timing = &client->config.timing;
     uint32_t *interval = &client->call.polling.interval_ms;
-    uint32_t grown = *interval < 250 ? *interval * 3 : *interval + *interval / 4 * 3 + 2;
+    uint32_t grown = *interval < 250 ? *interval * 3 : *interval * 2 - *interval / 4;
 
     *interval = un_min(un_or_default(grown, un_or_default(timing->poll_first_ms, POLL_FIRST_MS)),
                        un_or_default(timing->poll_max_ms, POLL_MAX_MS));
     return un_jitter(client, *interval);
 }
 
-static un_err conclude_cancel(un_client *client)
-{
-    un_result *result = client->call.record;
-    bool agreed = client->error.kind == UN_OK;
-
-    result->state = agreed ? UN_JOB_CANCELLED : UN_JOB_UNKNOWN;
-    client->error.may_have_run = true;
-    return un_end_with(client, agreed ? UN_CAUSE_JOB_CANCELLED : UN_CAUSE_CANCELLED);
-}
-
-static un_err ask_to_stop(un_client *client)
-{
-    static const un_hooks hooks = { .conclude = conclude_cancel };
-    static const un_endpoint stop = { .method = UN_DELETE, .path = "/jobs/*", .hooks = &hooks };
-
-    return un_follow(client, &stop, 0);
-}
-
 static bool is_polling(const un_client *client)
 {
-    return client->call.request.endpoint == &un_poll_endpoint;
-}
-
-/* A receipt that is on its way is worth waiting for: without its id the job would run on. */
-static un_err cancel(un_client *client)
-{
-    un_call *call = &client->call;
-    bool receipt_due = client->attempt.sent && call->request.endpoint->flags & UN_ANSWERS_AT_ONCE;
-
-    if (!is_polling(client) && !receipt_due) {
-        return un_abandon(client, UN_CAUSE_CANCELLED);
-    }
-    un_wind_down(client);
-    if (receipt_due) {
-        return UN_PENDING;
-    }
-    un_exchange_drop(client);
-    return ask_to_stop(client);
+    return client->call.polling.interval_ms;
 }
 
 static un_err poll_again(un_client *client, uint32_t at_least_ms)
@@ -72,17 +34,15 @@ static un_err poll_again(un_client *client, uint32_t at_least_ms)
     un_call *call = &client->call;
     un_result *result = call->record;
     un_job_state state = result->state;
-    uint32_t delay_ms = un_next_poll_delay(client);
 
     un_result_clear(result);
     result->state = state;
-    memcpy(result->job_id, call->id, UN_ID_SIZE);
-    if (call->cancelling) {
-        return ask_to_stop(client);
-    }
     if (un_timer_left(client, &call->polling.patience) <= at_least_ms) {
         return un_abandon(client, UN_CAUSE_DEADLINE);
     }
+
+    uint32_t delay_ms = un_next_poll_delay(client);
+
     return un_follow(client, &un_poll_endpoint, delay_ms > at_least_ms ? delay_ms : at_least_ms);
 }
 
@@ -97,26 +57,30 @@ static un_err end_with_result(un_client *client, const un_result *result)
     return un_end_with(client, result->exit_code < 0 ? UN_CAUSE_NO_EXIT_CODE : UN_CAUSE_NONE);
 }
 
+static bool is_receipt(const un_client *client)
+{
+    return client->request.endpoint->flags & UN_ANSWERS_AT_ONCE ||
+           client->as.reply.http.status == 202;
+}
+
 static un_err conclude_reply(un_client *client, un_result *result)
 {
     un_polling *polling = &client->call.polling;
-    bool receipt = client->call.request.endpoint->flags & UN_ANSWERS_AT_ONCE ||
-                   client->attempt.as.reply.http.status == 202;
 
     un_result_judge(result);
-    if (receipt && result->state == UN_JOB_FAILED && !result->error[0]) {
+    if (result->state == UN_JOB_FAILED && !result->error[0] && is_receipt(client)) {
         result->state = UN_JOB_PENDING;
     }
     if (result->state > UN_JOB_RUNNING) {
         return end_with_result(client, result);
     }
-    if (!is_polling(client) && !un_set_id(client, result->job_id)) {
-        result->job_id[0] = '\0';
-        return un_end_unknown(client, "job_id");
+    if (!is_polling(client) && !un_adopt_id(client, result->job_id, "job_id")) {
+        return UN_ERR_OUTCOME_UNKNOWN;
     }
     polling->job_known = true;
     polling->server_failed = false;
-    polling->failures = polling->misses = 0;
+    polling->tries_left = TRIES_MAX;
+    polling->misses = 0;
     polling->slowed_ms = 0;
     return poll_again(client, 0);
 }
@@ -125,9 +89,9 @@ static un_err conclude_failed_poll(un_client *client, un_result *result)
 {
     un_polling *polling = &client->call.polling;
     un_error *error = &client->error;
-    bool transient = un_is_transient(error);
+    bool transient = client->attempt.transient;
 
-    if (error->status == 429) {
+    if (error->kind == UN_ERR_RATE_LIMIT) {
         uint32_t asked_ms = error->retry_after_s * 1000;
 
         polling->slowed_ms = un_min(
@@ -144,8 +108,7 @@ static un_err conclude_failed_poll(un_client *client, un_result *result)
         }
     }
     polling->server_failed |= error->status >= 500;
-    if (transient &&
-        ++polling->failures < (polling->job_known ? FAILURES_MAX : FAILURES_UNKNOWN_JOB_MAX)) {
+    if (transient && --polling->tries_left) {
         return poll_again(client, 0);
     }
     if (polling->job_known && (transient || error->kind == UN_ERR_PROTOCOL)) {
@@ -156,7 +119,7 @@ static un_err conclude_failed_poll(un_client *client, un_result *result)
     return un_end(client);
 }
 
-static un_err conclude(un_client *client)
+un_err un_conclude_job(un_client *client)
 {
     un_result *result = client->call.record;
     un_error *error = &client->error;
@@ -167,9 +130,6 @@ static un_err conclude(un_client *client)
     if (is_polling(client)) {
         return conclude_failed_poll(client, result);
     }
-    if (client->call.cancelling) {
-        return un_end_with(client, UN_CAUSE_CANCELLED);
-    }
     if ((error->status == 408 || error->status == 504) && client->attempt.sent) {
         error->may_have_run = true;
         return un_end_with(client, UN_CAUSE_TIME_LIMIT);
@@ -177,12 +137,10 @@ static un_err conclude(un_client *client)
     return un_end(client);
 }
 
-const un_hooks un_job_hooks = { .conclude = conclude, .cancel = cancel };
-
 const un_endpoint un_poll_endpoint = {
     .method = UN_GET,
     .path = "/jobs/*",
     .flags = UN_SINGLE_TRY,
     .reply = un_result_fields,
-    .hooks = &un_job_hooks,
+    .conclude = un_conclude_job,
 };

@@ -33,7 +33,7 @@ un_err un_conclude_guarded(un_client *client)
         un_copy_text(challenge->id, sizeof challenge->id, client->error.challenge_id);
         if (challenge->ask(challenge)) {
             if (is_answered(challenge)) {
-                return un_follow(client, client->call.request.endpoint, 0);
+                return un_follow(client, client->request.endpoint, 0);
             }
             client->error.status = 0;
             un_set_cause(client, UN_CAUSE_CODE);
@@ -43,32 +43,15 @@ un_err un_conclude_guarded(un_client *client)
     return un_end(client);
 }
 
-const un_hooks un_guarded_hooks = { .put_headers = un_put_code, .conclude = un_conclude_guarded };
+const un_hooks un_guarded_hooks = { .put_headers = un_put_code };
 
 un_err un_conclude_creation(un_client *client)
 {
-    char *id = client->call.record;
-
-    if (client->error.kind == UN_OK && !un_set_id(client, id)) {
-        id[0] = '\0';
-        return un_end_unknown(client, "id");
+    if (client->error.kind == UN_OK) {
+        (void)un_adopt_id(client, client->call.record, "id");
     }
     return un_end(client);
 }
-
-un_err un_cancel_after_reply(un_client *client)
-{
-    if (!client->attempt.sent) {
-        return un_abandon(client, UN_CAUSE_CANCELLED);
-    }
-    un_wind_down(client);
-    return UN_PENDING;
-}
-
-const un_hooks un_creation_hooks = {
-    .conclude = un_conclude_creation,
-    .cancel = un_cancel_after_reply,
-};
 
 un_err un_begin_command(un_client *client, const un_endpoint *endpoint, const char *id,
                         const un_command *command, un_result *result)
@@ -77,9 +60,10 @@ un_err un_begin_command(un_client *client, const un_endpoint *endpoint, const ch
     uint32_t timeout_ms = un_or_default(command->timeout_ms, UN_COMMAND_TIMEOUT_MS);
 
     if (started == UN_PENDING) {
-        un_set_time_limit(client, timeout_ms == UN_UNLIMITED ? 0 : timeout_ms / 1000 + 1);
+        un_set_time_limit(client,
+                          timeout_ms > UN_TIME_LIMIT_MAX_S * 1000U ? 0 : timeout_ms / 1000 + 1);
         /* Either route may run the command before it answers. */
-        client->call.request.reply_ms = timeout_ms;
+        client->request.reply_ms = timeout_ms;
     }
     return started;
 }

@@ -15,6 +15,7 @@ UN_GIVER(un_give_kind);            /* required */
 UN_GIVER(un_give_ports);
 UN_GIVER(un_give_texts);
 
+UN_TAKER(un_take_changing_stream); /* as un_take_stream, but a repeat may differ */
 UN_TAKER(un_take_ports);
 UN_TAKER(un_take_joined); /* char[]: an array of strings, parted by commas */
 
@@ -29,9 +30,7 @@ void un_put_code(un_client *client, un_writer *head);
 un_err un_conclude_guarded(un_client *client);
 
 /* For a request that makes something, whose record begins with the new id. */
-extern const un_hooks un_creation_hooks;
 un_err un_conclude_creation(un_client *client);
-un_err un_cancel_after_reply(un_client *client);
 
 /* Begin a call that runs a command, and follows it if the reply is a job. */
 un_err un_begin_command(un_client *client, const un_endpoint *endpoint, const char *id,
@@ -41,18 +40,14 @@ un_err un_begin_command(un_client *client, const un_endpoint *endpoint, const ch
 un_err un_begin_text(un_client *client, const un_endpoint *endpoint, const char *id, un_kept kept,
                      un_sink sink);
 
-enum {
-    UN_SLOW_REPLY_S = 270
-};
-
 /* The designators of an endpoint, by its shape. */
 #define UN_POSTS(route, members) .method = UN_POST, .path = (route), .request = (members)
 #define UN_DELETES(route) .method = UN_DELETE, .path = (route)
-#define UN_SLOW .reply_s = UN_SLOW_REPLY_S /* it starts, stops or copies a container */
-#define UN_GUARDED .hooks = (&un_guarded_hooks)
+#define UN_SLOW .reply_s = 270 /* it starts, stops or copies a container */
+#define UN_GUARDED .hooks = (&un_guarded_hooks), .conclude = un_conclude_guarded
 #define UN_GIVES(fields, type) .reply = (fields), .record_size = sizeof(type)
-#define UN_CREATES(fields, type) UN_GIVES(fields, type), .hooks = &un_creation_hooks
-#define UN_LISTS(list, fields, type) .reply = (list), .item = (fields), .item_size = sizeof(type)
+#define UN_CREATES(fields, type) \
+    UN_GIVES(fields, type), UN_SLOW, .flags = UN_REPLY_MATTERS, .conclude = un_conclude_creation
 
 /* Define the function of an endpoint that takes an id and gives nothing. */
 #define UN_ACTION(function, ...)                             \

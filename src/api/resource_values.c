@@ -12,19 +12,20 @@ const un_field un_name_fields[] = { UN_FIELD("", un_take_id, un_name, text), { 0
 UN_GIVER(un_give_bool)
 {
     (void)member;
-    return index > 0 || un_part_literal(part, *(const bool *)value ? "true" : "false");
+    part->before = *(const bool *)value ? "true" : "false";
+    return true;
 }
 
 UN_GIVER(un_give_required_number)
 {
-    return *(const uint32_t *)value && un_give_number(member, value, index, part);
+    return *(const uint32_t *)value && un_give_number(part, value, member);
 }
 
 UN_GIVER(un_give_limit)
 {
     uint32_t limit = un_or_default(*(const uint32_t *)value, member->extra);
 
-    return index > 0 || un_part_number(part, NULL, limit == UN_UNLIMITED ? 0 : limit);
+    return un_part_number(part, limit == UN_UNLIMITED ? 0 : limit);
 }
 
 UN_GIVER(un_give_kind)
@@ -32,7 +33,7 @@ UN_GIVER(un_give_kind)
     un_kind kind = *(const un_kind *)value;
 
     (void)member;
-    return kind && un_part_choice(part, index, kind, "session\0service\0snapshot\0");
+    return kind && un_part_choice(part, kind, "session\0service\0snapshot\0");
 }
 
 UN_GIVER(un_give_ports)
@@ -40,22 +41,29 @@ UN_GIVER(un_give_ports)
     const un_ports *ports = value;
 
     (void)member;
-    if (index >= ports->count) {
-        return index > ports->count || index == 0 || un_part_literal(part, "]");
+    if (!un_part_is_among(part, ports->count, "]")) {
+        return true;
     }
-    return index < UN_PORTS_MAX && ports->items[index] &&
-           un_part_number(part, index ? "," : "[", ports->items[index]);
+    part->before = part->index ? "," : "[";
+    return part->index < UN_PORTS_MAX && ports->items[part->index] &&
+           un_part_number(part, ports->items[part->index]);
 }
 
 UN_GIVER(un_give_texts)
 {
     const char *const *texts = *(const char *const *const *)value;
-    size_t count = un_array_count(member, value);
 
-    if (index >= count) {
-        return index > count || index == 0 || un_part_literal(part, "]");
+    if (!un_part_is_among(part, un_array_count(member, value), "]")) {
+        return true;
     }
-    return texts && un_part_string(part, index ? "," : "[", texts[index]);
+    part->before = part->index ? "," : "[";
+    return texts && un_part_string(part, texts[part->index]);
+}
+
+UN_TAKER(un_take_changing_stream)
+{
+    client->request.delivered |= event->kind == UN_JSON_STRING && event->size;
+    return un_take_stream(client, field, value, event);
 }
 
 UN_TAKER(un_take_ports)

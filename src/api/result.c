@@ -6,7 +6,7 @@
 
 /* A job may wait this long for a slot before its time limit begins to count. */
 enum {
-    QUEUE_ALLOWANCE_MS = 300000
+    QUEUE_ALLOWANCE_S = 300
 };
 
 const un_field un_result_fields[] = { UN_RESULT_FIELDS, { 0 } };
@@ -18,6 +18,16 @@ UN_TAKER(un_take_job_id)
                                             : un_take_id(client, field, value, event);
 }
 
+un_err un_set_artifacts(un_client *client, un_artifacts *artifacts)
+{
+    if (!artifacts) {
+        return UN_PENDING;
+    }
+    client->call.item = artifacts;
+    client->call.more_fields = artifacts->fields;
+    return artifacts->fields ? UN_PENDING : un_end_with(client, UN_CAUSE_ARTIFACTS);
+}
+
 bool un_succeeded(const un_result *result)
 {
     return result->state == UN_JOB_EXITED && result->exit_code == 0;
@@ -25,27 +35,28 @@ bool un_succeeded(const un_result *result)
 
 void un_result_clear(un_result *result)
 {
-    memset(result, 0, sizeof *result);
+    memset(result, 0, offsetof(un_result, job_id));
     result->exit_code = result->stated_exit_code = result->time_ms = UN_NONE;
+}
+
+/* A word that we do not know is taken to mean that the job goes on, and none that it has ended. */
+static un_job_state stated_state(const char *status)
+{
+    static const uint8_t states[] = { UN_JOB_CANCELLED, UN_JOB_TIMED_OUT, UN_JOB_PENDING,
+                                      UN_JOB_FAILED,    UN_JOB_EXITED,    UN_JOB_RUNNING };
+
+    if (!*status) {
+        return UN_JOB_EXITED;
+    }
+    return (un_job_state)states[un_skip_word(&status, "cancel\0time\0pending\0fail\0complete\0")];
 }
 
 static un_job_state state_of(const un_result *result)
 {
-    const char *status = result->status;
-    bool failed = un_after(status, "fail") != NULL;
+    un_job_state stated = stated_state(result->status);
 
-    if (un_after(status, "cancel")) {
-        return UN_JOB_CANCELLED;
-    }
-    if (un_after(status, "time")) {
-        return UN_JOB_TIMED_OUT;
-    }
-    if (un_after(status, "pending")) {
-        return UN_JOB_PENDING;
-    }
-    /* A word that we do not know is taken to mean that the job goes on. */
-    if (*status && !failed && !un_after(status, "complete")) {
-        return UN_JOB_RUNNING;
+    if (stated != UN_JOB_EXITED && stated != UN_JOB_FAILED) {
+        return stated;
     }
     if (un_mentions(result->error, "timeout") || un_mentions(result->error, "timed out")) {
         return UN_JOB_TIMED_OUT;
@@ -53,10 +64,10 @@ static un_job_state state_of(const un_result *result)
     if (result->signal[0] && result->signal[0] != '0') {
         return UN_JOB_KILLED;
     }
-    failed = failed || result->error[0] || result->stated_failure;
-    return result->stated_exit_code > 0 || (result->stated_exit_code == 0 && !failed)
-               ? UN_JOB_EXITED
-               : UN_JOB_FAILED;
+    if (result->stated_exit_code != 0) {
+        return result->stated_exit_code > 0 ? UN_JOB_EXITED : UN_JOB_FAILED;
+    }
+    return result->error[0] || result->stated_failure ? UN_JOB_FAILED : stated;
 }
 
 void un_result_judge(un_result *result)
@@ -71,29 +82,26 @@ un_err un_begin_job(un_client *client, const un_endpoint *endpoint, const char *
                     const void *arguments, const un_output *output, un_result *result)
 {
     un_call *call = &client->call;
-    bool owned_by_other_call = call->step && call->record == result;
     un_err started = un_begin(client, endpoint, id, arguments, result);
 
-    if (!owned_by_other_call) {
+    /* A call that is refused must not spoil the result of the one that goes on. */
+    if (started == UN_PENDING || call->record != result) {
         un_result_clear(result);
+        result->job_id[0] = '\0';
     }
-    if (started != UN_PENDING) {
+    if (started != UN_PENDING || !output) {
         return started;
     }
-    if (output) {
-        call->sinks[UN_STREAM_OUT] = output->out;
-        call->sinks[UN_STREAM_ERR] = output->err;
-        call->item = output->artifacts;
-    }
-    return UN_PENDING;
+    call->sinks[UN_STREAM_OUT] = output->out;
+    call->sinks[UN_STREAM_ERR] = output->err;
+    return un_set_artifacts(client, output->artifacts);
 }
 
 void un_set_time_limit(un_client *client, uint32_t limit_s)
 {
     un_call *call = &client->call;
-    bool limited = limit_s && limit_s < (UINT32_MAX - QUEUE_ALLOWANCE_MS) / 1000;
 
-    if (limited && !call->deadline.span_ms) {
-        un_timer_set(client, &call->polling.patience, limit_s * 1000 + QUEUE_ALLOWANCE_MS);
+    if (limit_s && !call->deadline.span_ms) {
+        un_timer_set(client, &call->polling.patience, (limit_s + QUEUE_ALLOWANCE_S) * 1000);
     }
 }

@@ -29,7 +29,7 @@ static UN_GIVER(give_bootstrap_command)
     const un_bootstrap *bootstrap = value;
     bool both = bootstrap->command && (bootstrap->script.data || bootstrap->script.read);
 
-    return !both && un_give_text(member, &bootstrap->command, index, part);
+    return !both && un_give_text(part, &bootstrap->command, member);
 }
 
 un_err un_service_create(un_client *client, const un_service_spec *spec, un_service *service)
@@ -50,7 +50,7 @@ un_err un_service_create(un_client *client, const un_service_spec *spec, un_serv
                  bootstrap.file_count),
         { 0 },
     };
-    static const un_endpoint create = { UN_POSTS("/services", members), UN_SLOW,
+    static const un_endpoint create = { UN_POSTS("/services", members),
                                         UN_CREATES(un_service_fields, un_service) };
 
     return un_begin(client, &create, NULL, spec, service);
@@ -59,8 +59,9 @@ un_err un_service_create(un_client *client, const un_service_spec *spec, un_serv
 un_err un_service_list(un_client *client, un_service *item, un_each each, void *context)
 {
     static const un_field fields[] = { UN_ROW("services", un_take_list, 0), { 0 } };
-    static const un_endpoint list = { "/services",
-                                      UN_LISTS(fields, un_service_fields, un_service) };
+    static const un_listing list = { { "/services", .reply = fields },
+                                     un_service_fields,
+                                     sizeof *item };
 
     return un_begin_list(client, &list, NULL, item, each, context);
 }
@@ -127,7 +128,8 @@ static void put_all(un_client *client, un_writer *head)
 
 un_err un_service_logs(un_client *client, const char *id, bool all, un_sink sink)
 {
-    static const un_field fields[] = { UN_ROW("log", un_take_stream, UN_STREAM_OUT), { 0 } };
+    static const un_field fields[] = { UN_ROW("log", un_take_changing_stream, UN_STREAM_OUT),
+                                       { 0 } };
     static const un_hooks hooks = { .put_query = put_all };
     static const un_endpoint logs = { "/services/*/logs", .reply = fields, .hooks = &hooks };
 
@@ -145,7 +147,7 @@ un_err un_service_execute(un_client *client, const char *id, const un_command *c
     };
     static const un_endpoint execute = { UN_POSTS("/services/*/execute", members),
                                          .flags = UN_ANSWERS_AT_ONCE, .reply = un_result_fields,
-                                         .hooks = &un_job_hooks };
+                                         .conclude = un_conclude_job };
 
     return un_begin_command(client, &execute, id, command, result);
 }
@@ -160,9 +162,10 @@ static UN_GIVER(give_domains)
         return change->action <= UN_DOMAINS_REPLACE;
     }
     if (change->domain_count == 0) {
-        return index > 0 || un_part_literal(part, "[]");
+        part->before = "[]";
+        return true;
     }
-    return un_give_texts(&as_array, &change->domains, index, part);
+    return un_give_texts(part, &change->domains, &as_array);
 }
 
 un_err un_service_change_domains(un_client *client, const char *id, const un_domain_change *change,
@@ -179,8 +182,10 @@ un_err un_service_change_domains(un_client *client, const char *id, const un_dom
         UN_ROW("domains", un_take_list, 0),
         { 0 },
     };
-    static const un_endpoint put = { "/services/*/domains", members, .method = UN_PUT,
-                                     UN_LISTS(fields, un_name_fields, un_name) };
+    static const un_listing put = { { "/services/*/domains", members, .method = UN_PUT,
+                                      .reply = fields },
+                                    un_name_fields,
+                                    sizeof *item };
     un_err started = un_begin_list(client, &put, id, item, each, context);
 
     if (started == UN_PENDING) {

@@ -25,7 +25,7 @@ static void put_audit(un_client *client, un_writer *head)
 static UN_GIVER(give_multiplexer)
 {
     (void)member;
-    return un_part_choice(part, index, *(const un_multiplexer *)value, "tmux\0screen\0");
+    return un_part_choice(part, *(const un_multiplexer *)value, "tmux\0screen\0");
 }
 
 /* The sources disagree on some defaults, so a session's lack of a network is always spelled out. */
@@ -34,7 +34,7 @@ static UN_GIVER(give_network)
     un_network network = *(const un_network *)value;
 
     network = network ? network : UN_NETWORK_ZEROTRUST;
-    return un_give_network(member, &network, index, part);
+    return un_give_network(part, &network, member);
 }
 
 un_err un_session_create(un_client *client, const un_session_spec *spec, un_session *session)
@@ -49,13 +49,9 @@ un_err un_session_create(un_client *client, const un_session_spec *spec, un_sess
         UN_ARRAY("input_files", un_give_files, un_session_spec, files, file_count),
         { 0 },
     };
-    static const un_hooks hooks = {
-        .put_query = put_audit,
-        .conclude = un_conclude_creation,
-        .cancel = un_cancel_after_reply,
-    };
-    static const un_endpoint create = { UN_POSTS("/sessions", members), UN_SLOW,
-                                        UN_GIVES(session_fields, un_session), .hooks = &hooks };
+    static const un_hooks hooks = { .put_query = put_audit };
+    static const un_endpoint create = { UN_POSTS("/sessions", members),
+                                        UN_CREATES(session_fields, un_session), .hooks = &hooks };
     un_err started = un_begin(client, &create, NULL, spec, session);
 
     if (started == UN_PENDING) {
@@ -67,7 +63,9 @@ un_err un_session_create(un_client *client, const un_session_spec *spec, un_sess
 un_err un_session_list(un_client *client, un_session *item, un_each each, void *context)
 {
     static const un_field fields[] = { UN_ROW("sessions", un_take_list, 0), { 0 } };
-    static const un_endpoint list = { "/sessions", UN_LISTS(fields, session_fields, un_session) };
+    static const un_listing list = { { "/sessions", .reply = fields },
+                                     session_fields,
+                                     sizeof *item };
 
     return un_begin_list(client, &list, NULL, item, each, context);
 }
@@ -82,7 +80,7 @@ un_err un_session_get(un_client *client, const char *id, un_session *session)
 /* If a repeat finds the session gone, its artifacts went with the reply that was lost. */
 static un_err conclude_delete(un_client *client)
 {
-    bool lost = client->call.item && client->attempt.as.reply.http.status == 404;
+    bool lost = client->call.item && client->as.reply.http.status == 404;
     un_err outcome = un_conclude_guarded(client);
 
     return outcome == UN_OK && lost ? un_end_unknown(client, "artifacts") : outcome;
@@ -90,20 +88,16 @@ static un_err conclude_delete(un_client *client)
 
 un_err un_session_delete(un_client *client, const char *id, bool audit, un_artifacts *artifacts)
 {
-    static const un_field fields[] = { UN_ROW("artifacts", un_take_artifacts, 0), { 0 } };
+    static const un_field fields[] = { { 0 } };
     static const un_hooks hooks = {
         .put_query = put_audit,
         .put_headers = un_put_code,
-        .conclude = conclude_delete,
     };
-    static const un_endpoint delete = { UN_DELETES("/sessions/*"), .reply = fields,
-                                        .hooks = &hooks };
+    static const un_endpoint delete = { UN_DELETES("/sessions/*"), .reply = fields, .hooks = &hooks,
+                                        .conclude = conclude_delete };
     un_err started = un_begin_kept(client, &delete, id, (un_kept){ .flag = audit }, NULL);
 
-    if (started == UN_PENDING) {
-        client->call.item = artifacts;
-    }
-    return started;
+    return started == UN_PENDING ? un_set_artifacts(client, artifacts) : started;
 }
 
 UN_ACTION(un_session_freeze, UN_POSTS("/sessions/*/freeze", un_no_members), UN_SLOW)
@@ -119,7 +113,7 @@ un_err un_session_boost(un_client *client, const char *id, uint32_t vcpu)
 
 static UN_GIVER(give_no_files)
 {
-    (void)index, (void)part;
+    (void)part;
     return un_array_count(member, value) == 0;
 }
 
@@ -132,7 +126,7 @@ un_err un_session_execute(un_client *client, const char *id, const un_command *c
         { 0 },
     };
     static const un_endpoint execute = { UN_POSTS("/sessions/*/execute", members),
-                                         .reply = un_result_fields, .hooks = &un_job_hooks };
+                                         .reply = un_result_fields, .conclude = un_conclude_job };
 
     return un_begin_command(client, &execute, id, command, result);
 }

@@ -26,9 +26,9 @@ un_err un_snapshot_create(un_client *client, un_kind source, const char *source_
         UN_MEMBER("ttl", un_give_number, un_snapshot_spec, ttl_s),
         { 0 },
     };
-    static const un_endpoint of_session = { UN_POSTS("/sessions/*/snapshot", members), UN_SLOW,
+    static const un_endpoint of_session = { UN_POSTS("/sessions/*/snapshot", members),
                                             UN_CREATES(snapshot_fields, un_snapshot) };
-    static const un_endpoint of_service = { UN_POSTS("/services/*/snapshot", members), UN_SLOW,
+    static const un_endpoint of_service = { UN_POSTS("/services/*/snapshot", members),
                                             UN_CREATES(snapshot_fields, un_snapshot) };
     un_err started = un_begin(client, source == UN_KIND_SESSION ? &of_session : &of_service,
                               source_id, spec, snapshot);
@@ -40,8 +40,9 @@ un_err un_snapshot_create(un_client *client, un_kind source, const char *source_
 un_err un_snapshot_list(un_client *client, un_snapshot *item, un_each each, void *context)
 {
     static const un_field fields[] = { UN_ROW("snapshots", un_take_list, 0), { 0 } };
-    static const un_endpoint list = { "/snapshots",
-                                      UN_LISTS(fields, snapshot_fields, un_snapshot) };
+    static const un_listing list = { { "/snapshots", .reply = fields },
+                                     snapshot_fields,
+                                     sizeof *item };
 
     return un_begin_list(client, &list, NULL, item, each, context);
 }
@@ -74,7 +75,7 @@ un_err un_snapshot_clone(un_client *client, const char *id, const un_clone_spec 
         UN_FIELD("id", un_take_spare_id, un_clone, id),
         { 0 },
     };
-    static const un_endpoint post = { UN_POSTS("/snapshots/*/clone", members), UN_SLOW,
+    static const un_endpoint post = { UN_POSTS("/snapshots/*/clone", members),
                                       UN_CREATES(fields, un_clone) };
 
     return un_begin(client, &post, id, spec, clone);

@@ -18,7 +18,9 @@ static bool capture(void *context, const void *data, size_t size)
     buffer->size += kept;
     buffer->data[buffer->size] = '\0';
     buffer->total += size;
-    buffer->truncated = buffer->total > buffer->size;
+    if (kept < size) {
+        buffer->truncated = true;
+    }
     return true;
 }
 

@@ -23,13 +23,14 @@ static UN_GIVER(give_lines)
 {
     const un_kept *kept = value;
     const un_variable *variables = kept->pointer;
+    size_t index = part->index;
 
     (void)member;
     if (index == 0 && !un_vault_can_hold(variables, kept->count)) {
         return false;
     }
-    if (index >= 2 * kept->count) {
-        return index > 2 * kept->count || un_part_literal(part, "\n");
+    if (!un_part_is_among(part, 2 * kept->count, "\n")) {
+        return true;
     }
 
     const un_variable *variable = &variables[index / 2];
@@ -54,12 +55,19 @@ un_err un_vault_status(un_client *client, const char *id, un_vault *vault)
     return un_begin(client, &status, id, NULL, vault);
 }
 
+static void put_content_type(un_client *client, un_writer *head)
+{
+    (void)client;
+    un_put(head, "Content-Type: text/plain\r\n");
+}
+
 un_err un_vault_replace(un_client *client, const char *id, const un_variable *variables,
                         size_t count)
 {
     static const un_member members[] = { { "env", give_lines, 0, 0 }, { 0 } };
+    static const un_hooks hooks = { .put_headers = put_content_type };
     static const un_endpoint put = { "/services/*/env", members, .method = UN_PUT,
-                                     .flags = UN_TEXT_BODY };
+                                     .flags = UN_TEXT_BODY, .hooks = &hooks };
 
     return un_begin_kept(client, &put, id, (un_kept){ .pointer = variables, .count = count }, NULL);
 }
@@ -67,8 +75,8 @@ un_err un_vault_replace(un_client *client, const char *id, const un_variable *va
 un_err un_vault_export(un_client *client, const char *id, un_sink sink)
 {
     static const un_field fields[] = {
-        UN_ROW("env", un_take_stream, UN_STREAM_OUT),
-        UN_ROW("content", un_take_stream, UN_STREAM_OUT),
+        UN_ROW("env", un_take_changing_stream, UN_STREAM_OUT),
+        UN_ROW("content", un_take_changing_stream, UN_STREAM_OUT),
         { 0 },
     };
     static const un_endpoint export = { UN_POSTS("/services/*/env/export", NULL),

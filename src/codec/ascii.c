@@ -1,12 +1,12 @@
 #include "codec/ascii.h"
 
+#include <un/config.h>
+
 int un_hex_value(char c)
 {
-    if (un_is_digit(c)) {
-        return c - '0';
-    }
-    c = un_lower(c);
-    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+    unsigned letter = (unsigned)(c | ('a' - 'A')) - 'a';
+
+    return un_is_digit(c) ? c - '0' : letter < 6 ? (int)letter + 10 : -1;
 }
 
 const char *un_after(const char *text, const char *prefix)
@@ -19,13 +19,31 @@ const char *un_after(const char *text, const char *prefix)
     return text;
 }
 
-bool un_is_text(const char *text, const char *bytes, size_t size)
+const char *un_nth_word(const char *words, unsigned index)
 {
-    for (; size && *text && *text == *bytes; size--) {
-        text++;
-        bytes++;
+    for (; index && *words; index--) {
+        while (*words++) {
+        }
     }
-    return !size && !*text;
+    return words;
+}
+
+unsigned un_skip_word(const char **text, const char *words)
+{
+    unsigned index = 0;
+
+    for (; *words; words = un_nth_word(words, 1), index++) {
+        const char *rest = un_after(*text, words);
+
+        if (rest) {
+            while (*rest == ' ' || *rest == '\t') {
+                rest++;
+            }
+            *text = rest;
+            break;
+        }
+    }
+    return index;
 }
 
 bool un_mentions(const char *text, const char *word)
@@ -40,13 +58,12 @@ bool un_mentions(const char *text, const char *word)
 
 bool un_is_word(const char *text)
 {
-    if (!text || !*text) {
-        return false;
+    for (; text && *text > ' ' && *text <= '~'; text++) {
+        if (!text[1]) {
+            return true;
+        }
     }
-    while (*text > ' ' && *text <= '~') {
-        text++;
-    }
-    return !*text;
+    return false;
 }
 
 const char *un_parse_size(const char *text, unsigned base, size_t *value)
@@ -60,7 +77,7 @@ const char *un_parse_size(const char *text, unsigned base, size_t *value)
         if (digit >= base) {
             return at == text ? NULL : at;
         }
-        if (*value >= SIZE_MAX / 16 && *value > (SIZE_MAX - digit) / base) {
+        if ((!UN_ROOMY || *value >= SIZE_MAX / 16) && *value > (SIZE_MAX - digit) / base) {
             return NULL;
         }
         *value = *value * base + digit;
@@ -85,22 +102,21 @@ void un_put(un_writer *writer, const char *text)
 
 void un_put_number(un_writer *writer, size_t number)
 {
-    size_t unit = 1;
+    char digits[3 * sizeof number + 1];
+    char *start = digits + sizeof digits - 1;
 
-    while (number / unit >= 10) {
-        unit *= 10;
-    }
-    for (; unit; unit /= 10) {
-        un_put_char(writer, (char)('0' + number / unit % 10));
-    }
+    *start = '\0';
+    do {
+        *--start = (char)('0' + number % 10);
+        number /= 10;
+    } while (number);
+    un_put(writer, start);
 }
 
 void un_put_hex(un_writer *writer, const uint8_t *bytes, size_t size)
 {
     for (size_t i = 0; i < size * 2; i++) {
-        unsigned digit = i % 2 ? bytes[i / 2] & 15U : bytes[i / 2] >> 4U;
-
-        un_put_char(writer, (char)(digit < 10 ? '0' + digit : 'a' - 10 + digit));
+        un_put_char(writer, un_hex_digit(i % 2 ? bytes[i / 2] % 16U : bytes[i / 2] / 16U));
     }
 }
 

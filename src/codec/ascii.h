@@ -10,12 +10,17 @@
 
 static inline bool un_is_digit(char c)
 {
-    return c >= '0' && c <= '9';
+    return (unsigned)c - '0' < 10;
 }
 
 static inline char un_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline char un_hex_digit(unsigned value)
+{
+    return (char)(value < 10 ? '0' + value : 'a' - 10 + value);
 }
 
 /* 0 to 15, or -1. */
@@ -24,8 +29,12 @@ int un_hex_value(char c);
 /* What follows `prefix`, given in lower case, if `text` starts with it in any case; else NULL. */
 const char *un_after(const char *text, const char *prefix);
 
-/* True if the `size` bytes at `bytes` are exactly `text`. */
-bool un_is_text(const char *text, const char *bytes, size_t size);
+/* Word number `index` of `words`, each of which ends with a NUL; past the last, an empty one. */
+const char *un_nth_word(const char *words, unsigned index);
+
+/* Which of `words` *text starts with, in any case, or their count if none. *text moves past the
+ * word and the blanks after it. Each word is in lower case, and ends with a NUL. */
+unsigned un_skip_word(const char **text, const char *words);
 
 /* True if `text` holds `word`, given in lower case, in any case. */
 bool un_mentions(const char *text, const char *word);

@@ -4,8 +4,6 @@
 
 #include "codec/vector.h"
 
-static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 #if UN_VECTORS
 /* Encodes 12 bytes as 16 digits, and reads 14. */
 UN_VECTOR_FUNCTION void encode_block(char *out, const uint8_t *in)
@@ -57,6 +55,26 @@ UN_VECTOR_FUNCTION bool decode_block(char *out, const char *in)
 }
 #endif
 
+static char digit_for(unsigned value)
+{
+    unsigned digit = 'A' + value;
+
+    /* Each range of the alphabet adds its distance from the end of the one before. */
+    if (value > 25) {
+        digit += 'a' - 'Z' - 1;
+    }
+    if (value > 51) {
+        digit -= 'z' + 1 - '0';
+    }
+    if (value > 61) {
+        digit -= '9' + 1 - '+';
+    }
+    if (value > 62) {
+        digit += '/' - '+' - 1;
+    }
+    return (char)digit;
+}
+
 size_t un_base64_encode(char *out, const void *data, size_t size)
 {
     const uint8_t *in = data;
@@ -68,16 +86,14 @@ size_t un_base64_encode(char *out, const void *data, size_t size)
         encode_block(out + written, in + i);
     }
 #endif
-    for (; i < size; i += 3) {
-        bool two = i + 1 < size;
-        bool three = i + 2 < size;
-        uint32_t group =
-            (uint32_t)in[i] << 16 | (two ? (uint32_t)in[i + 1] << 8 : 0) | (three ? in[i + 2] : 0U);
+    for (size_t bit = 0, rest = size - i; bit / 8 < rest; bit += 6) {
+        const uint8_t *at = in + i + bit / 8;
+        unsigned pair = (unsigned)at[0] << 8 | (bit / 8 + 1 < rest ? at[1] : 0U);
 
-        out[written++] = alphabet[group >> 18];
-        out[written++] = alphabet[group >> 12 & 63];
-        out[written++] = (char)(two ? alphabet[group >> 6 & 63] : '=');
-        out[written++] = (char)(three ? alphabet[group & 63] : '=');
+        out[written++] = digit_for(pair >> (10 - bit % 8) & 63);
+    }
+    while (written % 4) {
+        out[written++] = '=';
     }
     return written;
 }

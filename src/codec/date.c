@@ -37,27 +37,24 @@ static uint32_t unix_time(const uint32_t parts[PARTS])
     }
 
     /* Years are counted from March, so that a leap day comes last. */
-    uint32_t year = parts[YEAR] - (parts[MONTH] < 3);
-    uint32_t month = (parts[MONTH] + 9) % 12;
-    uint32_t days = year * 365 + year / 4 - year / 100 + year / 400 + (month * 153 + 2) / 5 +
-                    parts[DAY] - 719469;
+    uint32_t months = parts[YEAR] * 12 + parts[MONTH] - 3;
+    uint32_t year = months / 12;
+    uint32_t days =
+        year * 1461 / 4 - (year >= 2100) + (months % 12 * 153 + 2) / 5 + parts[DAY] - 719484;
 
     return ((days * 24 + parts[HOUR]) * 60 + parts[MINUTE]) * 60 + parts[SECOND];
 }
 
 uint32_t un_parse_http_date(const char *text)
 {
-    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
-    uint32_t parts[PARTS] = { 0 };
+    uint32_t parts[PARTS];
 
     if (!match(text, ".....22.....0000.33.44.55", parts)) {
         return 0;
     }
-    for (size_t month = 0; month < 12; month++) {
-        if (memcmp(text + 8, months + month * 3, 3) == 0) {
-            parts[MONTH] = (uint32_t)month + 1;
-        }
-    }
+    text += 8;
+    parts[MONTH] =
+        1 + un_skip_word(&text, "jan\0feb\0mar\0apr\0may\0jun\0jul\0aug\0sep\0oct\0nov\0dec\0");
     return unix_time(parts);
 }
 

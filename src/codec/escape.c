@@ -1,63 +1,66 @@
 #include <un/text.h>
 
 #include "codec/ascii.h"
-#include "codec/vector.h"
+#include "codec/utf8.h"
 
-static void put_escape(un_writer *writer, uint8_t byte)
+static char *put_escape(char *out, uint8_t byte)
 {
-    un_put_char(writer, '\\');
+    *out++ = '\\';
     if (byte >= ' ') {
-        un_put_char(writer, (char)byte);
-    } else if (byte == '\n' || byte == '\t' || byte == '\r') {
-        un_put_char(writer, "tn..r"[byte - '\t']);
+        *out++ = (char)byte;
+    } else if (byte == '\n') {
+        *out++ = 'n';
+    } else if (byte == '\t') {
+        *out++ = 't';
+    } else if (byte == '\r') {
+        *out++ = 'r';
     } else {
-        un_put(writer, "u00");
-        un_put_hex(writer, &byte, 1);
+        *out++ = 'u';
+        *out++ = '0';
+        *out++ = '0';
+        *out++ = (char)('0' + byte / 16);
+        *out++ = un_hex_digit(byte % 16);
     }
+    return out;
 }
 
 size_t un_json_escape(char *out, size_t room, const char **text, const char *end)
 {
     const char *in = *text;
-    size_t written = 0;
+    const char *out_end = out + room;
+    char *at = out;
 
-    while (in < end && room - written >= UN_JSON_ESCAPE_MAX) {
-        uint8_t byte = (uint8_t)*in;
-
+    while (in < end && out_end - at >= UN_JSON_ESCAPE_MAX) {
 #if UN_VECTORS
-        if (byte < 0x80 && end - in >= UN_VECTOR_SIZE &&
-            room - written >= UN_VECTOR_SIZE + UN_JSON_ESCAPE_MAX) {
+        if (end - in > UN_VECTOR_SIZE && out_end - at >= UN_VECTOR_SIZE + UN_JSON_ESCAPE_MAX) {
             un_i8x16 bytes = un_vector_load(in);
-            unsigned stops = un_vector_signs(un_vector_json_special(bytes) | bytes);
-            size_t plain = (size_t)__builtin_ctz(stops | 1U << UN_VECTOR_SIZE);
+            size_t plain = un_utf8_in_vector(in, un_vector_signs(un_vector_json_special(bytes)));
 
-            un_vector_store(out + written, bytes);
+            un_vector_store(at, bytes);
             in += plain;
-            written += plain;
-            if (!stops) {
+            at += plain;
+            if (plain > UN_VECTOR_SIZE - 4) {
                 continue;
             }
-            byte = (uint8_t)*in;
         }
 #endif
-        if (byte < ' ' || byte == '"' || byte == '\\') {
-            un_writer writer = { out + written, out + room, false };
+        uint8_t byte = (uint8_t)*in;
 
-            put_escape(&writer, byte);
-            written = (size_t)(writer.at - out);
+        if (byte < ' ' || byte == '"' || byte == '\\') {
+            at = put_escape(at, byte);
             in++;
             continue;
         }
 
-        int length = byte < 0x80 ? 1 : un_utf8_length(in, (size_t)(end - in));
+        int length = un_utf8_length(in, (size_t)(end - in));
 
         if (length <= 0) {
             break;
         }
-        while (length--) {
-            out[written++] = *in++;
-        }
+        do {
+            *at++ = *in++;
+        } while (--length);
     }
     *text = in;
-    return written;
+    return (size_t)(at - out);
 }

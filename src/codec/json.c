@@ -6,6 +6,7 @@
 #include <un/json.h>
 
 #include "codec/ascii.h"
+#include "codec/short_text.h"
 #include "codec/unescape.h"
 #include "codec/unescape_blocks.h"
 
@@ -17,7 +18,7 @@
 
 enum {
     WINDOW_SIZE = 128,
-    WINDOW_TOKENS = 12
+    WINDOW_TOKENS = 8
 };
 
 /* What the grammar allows next. */
@@ -37,7 +38,11 @@ enum {
     OPEN_STRING
 };
 
+/* The one bit in which a brace differs from a square bracket. */
+#define BRACE ('{' - '[')
+
 typedef struct {
+    un_json_event event;
     un_json_reader *reader;
     un_json_handler handler;
     void *context;
@@ -45,22 +50,27 @@ typedef struct {
     char *end;
 } scanner;
 
-UN_HOT un_cause emit(const scanner *scan, un_json_kind kind, char *text, size_t size)
+UN_HOT un_cause emit(scanner *scan, un_json_kind kind, char *text, size_t size)
 {
     un_json_reader *reader = scan->reader;
-    un_json_event event = { kind, reader->depth, false, false, text, size };
+    un_json_event *event = &scan->event;
 
+    event->kind = kind;
+    event->depth = reader->depth;
+    event->text = text;
+    event->size = size;
+    event->first = event->last = false;
     if (kind == UN_JSON_KEY) {
         reader->expected = COLON;
     } else {
-        event.first = kind != UN_JSON_END && !reader->continued;
-        event.last = kind >= UN_JSON_END && !reader->open_token;
+        event->first = kind != UN_JSON_END && !reader->continued;
         reader->continued = reader->open_token;
+        if (kind >= UN_JSON_END && !reader->open_token) {
+            event->last = true;
+            reader->expected = reader->depth ? COMMA_OR_CLOSE : NOTHING;
+        }
     }
-    if (event.last) {
-        reader->expected = reader->depth ? COMMA_OR_CLOSE : NOTHING;
-    }
-    return scan->handler(scan->context, &event);
+    return scan->handler(scan->context, event);
 }
 
 /* Past one or more digits. If there is none, at an empty text where no number can end. */
@@ -76,29 +86,39 @@ static const char *skip_digits(const char *at)
 
 static const char *skip_number(const char *at)
 {
-    at += *at == '-';
+    if (*at == '-') {
+        at++;
+    }
     at = *at == '0' ? at + 1 : skip_digits(at);
     if (*at == '.') {
         at = skip_digits(at + 1);
     }
     if (*at == 'e' || *at == 'E') {
         at++;
-        at = skip_digits(at + (*at == '+' || *at == '-'));
+        if (*at == '+' || *at == '-') {
+            at++;
+        }
+        at = skip_digits(at);
     }
     return at;
 }
 
 /* The byte after the text is one that ends a number. */
-static un_cause emit_primitive(const scanner *scan, char *text, size_t size)
+static un_cause emit_primitive(scanner *scan, char *text, size_t size)
 {
-    static const char words[][6] = { "true", "false", "null" };
+    static const struct {
+        char text[6];
+        uint8_t size;
+    } words[] = { { "true", 4 }, { "false", 5 }, { "null", 4 } };
     un_json_kind kind = UN_JSON_NUMBER;
 
     if (skip_number(text) != text + size) {
-        unsigned word = *text == 't' ? 0 : *text == 'f' ? 1 : 2;
+        size_t word = 0;
 
-        if (!un_is_text(words[word], text, size)) {
-            return UN_CAUSE_JSON;
+        while (words[word].size != size || !un_short_equal(words[word].text, text, size)) {
+            if (++word == UN_COUNT(words)) {
+                return UN_CAUSE_JSON;
+            }
         }
         kind = (un_json_kind)(UN_JSON_TRUE + word);
     }
@@ -113,7 +133,7 @@ static void hold(un_json_reader *reader, const char *text, size_t size)
     }
 }
 
-static un_cause release_primitive(const scanner *scan)
+static un_cause release_primitive(scanner *scan)
 {
     un_json_reader *reader = scan->reader;
     size_t size = reader->held_size;
@@ -124,7 +144,12 @@ static un_cause release_primitive(const scanner *scan)
     return emit_primitive(scan, reader->held, size);
 }
 
-static un_cause open_container(const scanner *scan, bool object)
+static unsigned is_brace(char bracket)
+{
+    return (unsigned)bracket / BRACE % 2;
+}
+
+static un_cause open_container(scanner *scan, unsigned object)
 {
     un_json_reader *reader = scan->reader;
 
@@ -135,15 +160,15 @@ static un_cause open_container(const scanner *scan, bool object)
         return UN_CAUSE_JSON_LIMIT;
     }
 
-    un_cause cause = emit(scan, object ? UN_JSON_OBJECT : UN_JSON_ARRAY, reader->held, 0);
+    un_cause cause = emit(scan, UN_JSON_ARRAY - object, reader->held, 0);
 
     reader->depth++;
     reader->objects = reader->objects << 1 | object;
-    reader->expected = VALUE_OR_CLOSE + object;
+    reader->expected = (uint8_t)(VALUE_OR_CLOSE + object);
     return cause;
 }
 
-static un_cause close_container(const scanner *scan, bool object)
+static un_cause close_container(scanner *scan, unsigned object)
 {
     un_json_reader *reader = scan->reader;
 
@@ -169,7 +194,7 @@ UN_HOT bool take_separator(un_json_reader *reader, char c)
 }
 
 /* Take a byte that is outside strings and primitives, or the quote that opens a string. */
-static un_cause take_punctuation(const scanner *scan, char c)
+static un_cause take_punctuation(scanner *scan, char c)
 {
     un_json_reader *reader = scan->reader;
 
@@ -178,10 +203,10 @@ static un_cause take_punctuation(const scanner *scan, char c)
     }
     if (c == '"' && reader->expected <= KEY) {
         reader->open_token = OPEN_STRING;
-    } else if (c == '{' || c == '[') {
-        return open_container(scan, c == '{');
-    } else if (c == '}' || c == ']') {
-        return close_container(scan, c == '}');
+    } else if ((c | BRACE) == '{') {
+        return open_container(scan, is_brace(c));
+    } else if ((c | BRACE) == '}') {
+        return close_container(scan, is_brace(c));
     } else if (c != ' ' && c != '\n' && c != '\r' && c != '\t') {
         return UN_CAUSE_JSON;
     }
@@ -234,7 +259,6 @@ static un_cause read_until(scanner *scan, const char *stop)
 
 static un_cause read_primitive(scanner *scan, size_t size, const char *window_end)
 {
-    static const char starts[] = "-0123456789tfn";
     un_json_reader *reader = scan->reader;
     char *text = scan->at;
 
@@ -245,7 +269,7 @@ static un_cause read_primitive(scanner *scan, size_t size, const char *window_en
     /* It is held until the byte after it shows that it has ended. */
     hold(reader, text, size);
     reader->open_token = OPEN_PRIMITIVE;
-    if (!strchr(starts, reader->held[0])) {
+    if (!un_is_digit(reader->held[0]) && !strchr("-tfn", reader->held[0])) {
         return UN_CAUSE_JSON;
     }
     return reader->held_size > UN_JSON_HELD_MAX ? UN_CAUSE_JSON_LIMIT : UN_CAUSE_NONE;
@@ -263,7 +287,7 @@ static un_cause read_window(scanner *scan, size_t size)
     if (scan->reader->open_token != OPEN_STRING) {
         (void)jsmn_parse(&parser, window, size, tokens, WINDOW_TOKENS);
     }
-    for (const jsmntok_t *token = tokens; !cause && token < tokens + parser.toknext; token++) {
+    for (const jsmntok_t *token = tokens; !cause && parser.toknext--; token++) {
         if (token->type == JSMN_PRIMITIVE) {
             cause = read_until(scan, window + token->start);
             if (!cause) {
@@ -271,7 +295,8 @@ static un_cause read_window(scanner *scan, size_t size)
             }
         }
     }
-    if (cause || scan->at != window) {
+    /* What follows a primitive is quicker for read_plain_strings. */
+    if (cause || (UN_VECTORS && scan->at != window)) {
         return cause;
     }
     /* What stops jsmn at once is a bracket, an error, or a string that goes on. */
@@ -304,7 +329,7 @@ static un_cause read_plain_strings(scanner *scan)
             at = quote;
         } else if (*at == '{' || *at == '}' || *at == '[' || *at == ']') {
             cause = take_punctuation(scan, *at);
-        } else if (!take_separator(reader, *at) && *at != ' ') {
+        } else if (!take_separator(reader, *at) && *at != ' ' && *at != '\n') {
             break;
         }
         at++;
@@ -336,11 +361,20 @@ static size_t window_size(const scanner *scan)
 un_cause un_json_read(un_json_reader *reader, char *data, size_t size, un_json_handler handler,
                       void *context)
 {
-    scanner scan = { reader, handler, context, data, data + size };
+    scanner scan;
     un_cause cause = UN_CAUSE_NONE;
 
+    scan.reader = reader;
+    scan.handler = handler;
+    scan.context = context;
+    scan.at = data;
+    scan.end = data + size;
     while (!cause && scan.at < scan.end) {
 #if UN_VECTORS
+        if (reader->open_token == OPEN_STRING) {
+            cause = continue_string(&scan);
+            continue;
+        }
         cause = reader->open_token ? UN_CAUSE_NONE : read_plain_strings(&scan);
         if (cause || scan.at == scan.end) {
             break;

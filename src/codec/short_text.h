@@ -56,6 +56,13 @@ UN_VECTOR_FUNCTION bool un_copy_short_text(char *to, const char *from, size_t si
     return !un_vector_signs((head == 0) | (tail == 0));
 }
 
+#else
+
+static inline bool un_short_equal(const char *a, const char *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
 #endif
 
 #endif

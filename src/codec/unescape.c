@@ -8,49 +8,45 @@
 enum {
     REPLACEMENT = 0xfffd,
     HIGH_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    SURROGATE = 0xfc00
+    LOW_SURROGATE = 0xdc00
 };
 
-typedef struct {
-    char *in;
-    char *out;
-} cursor;
-
-static void put_utf8(cursor *at, uint32_t code)
+static char *put_utf8(char *out, uint32_t code)
 {
-    unsigned tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    unsigned tail = code >> 16 ? 3 : code >> 11 ? 2 : code >> 7 ? 1 : 0;
 
-    *at->out++ = (char)((tail ? 0xff80U >> tail : 0) | code >> (6 * tail));
-    while (tail--) {
-        *at->out++ = (char)(0x80 | (code >> (6 * tail) & 0x3f));
+    for (unsigned i = tail; i; i--, code >>= 6) {
+        out[i] = (char)(0x80 | (code & 0x3f));
     }
+    *out = (char)(tail ? code | 0xff80U >> tail : code);
+    return out + tail + 1;
 }
 
-static void drop_lone_surrogate(un_unescaper *state, cursor *at)
+static char *drop_lone_surrogate(un_unescaper *state, char *out)
 {
-    if (state->high_surrogate) {
-        put_utf8(at, REPLACEMENT);
-        state->high_surrogate = 0;
-    }
+    bool lone = state->high_surrogate;
+
+    state->high_surrogate = 0;
+    return lone ? put_utf8(out, REPLACEMENT) : out;
 }
 
-static void put_code_unit(un_unescaper *state, cursor *at, uint32_t unit)
+static char *put_code_unit(un_unescaper *state, char *out, uint32_t unit)
 {
     state->taken = 0;
-    if ((unit & SURROGATE) == LOW_SURROGATE) {
-        uint32_t high = state->high_surrogate;
-
+    if (unit >> 10 != LOW_SURROGATE >> 10) {
+        out = drop_lone_surrogate(state, out);
+    } else if (state->high_surrogate) {
+        unit = 0x10000 + ((state->high_surrogate - HIGH_SURROGATE + 0U) << 10) +
+               (unit - LOW_SURROGATE);
         state->high_surrogate = 0;
-        put_utf8(at, high ? 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)) : REPLACEMENT);
-        return;
-    }
-    drop_lone_surrogate(state, at);
-    if ((unit & SURROGATE) == HIGH_SURROGATE) {
-        state->high_surrogate = (uint16_t)unit;
     } else {
-        put_utf8(at, unit);
+        unit = REPLACEMENT;
     }
+    if (unit >> 10 == HIGH_SURROGATE >> 10) {
+        state->high_surrogate = (uint16_t)unit;
+        return out;
+    }
+    return put_utf8(out, unit);
 }
 
 static bool in_escape(const un_unescaper *state)
@@ -58,73 +54,75 @@ static bool in_escape(const un_unescaper *state)
     return state->taken || state->high_surrogate;
 }
 
-/* Advance by one byte of an escape. */
-static bool step_escape(un_unescaper *state, cursor *at)
+/* Take a byte after the backslash. Returns where the output ends, or NULL if the escape is bad. */
+static char *continue_escape(un_unescaper *state, char *out, char c)
 {
-    static const char letters[] = "n\"\\t/rbf";
-    char c = *at->in;
+    static const char letters_then_meanings[] = "n\"\\t/rbf"
+                                                "\n\"\\\t/\r\b\f";
+    const size_t count = sizeof letters_then_meanings / 2;
 
-    if (state->taken == 0 && c != '\\') {
-        drop_lone_surrogate(state, at);
-        return true;
-    }
-    at->in++;
-    state->taken++;
-    if (state->taken == 2 && c != 'u') {
-        const char *letter = memchr(letters, c, sizeof letters - 1);
-
-        if (!letter) {
-            return false;
-        }
-        put_code_unit(state, at, (uint8_t)("\n\"\\\t/\r\b\f"[letter - letters]));
-    } else if (state->taken > 2) {
+    if (++state->taken > 2) {
         int digit = un_hex_value(c);
 
         if (digit < 0) {
-            return false;
+            return NULL;
         }
         state->code = (uint16_t)(state->code << 4 | digit);
-        if (state->taken == 6) {
-            put_code_unit(state, at, state->code);
+        if (state->taken < 6) {
+            return out;
         }
+    } else if (c == 'u') {
+        return out;
+    } else {
+        const char *letter = memchr(letters_then_meanings, c, count);
+
+        if (!letter) {
+            return NULL;
+        }
+        state->code = (uint8_t)letter[count];
     }
-    return true;
+    return put_code_unit(state, out, state->code);
 }
 
-char *un_unescape(un_unescaper *state, char *at, const char *end, un_string_piece *piece)
+char *un_unescape(un_unescaper *state, char *in, const char *end, un_string_piece *piece)
 {
-    bool spilling = in_escape(state);
-    cursor now = { at, spilling ? piece->spill : at };
+    char *out = in;
 
-    piece->text = now.out;
+    if (in_escape(state)) {
+        out = piece->spill;
+        end = in + 1;
+    }
+    piece->text = out;
     piece->last = false;
 #if UN_VECTORS
-    if (!spilling) {
-        now.in = now.out = un_skip_plain(at, end);
+    if (out == in) {
+        in = out = un_skip_plain(in, end);
     }
 #endif
-    while (now.in < end && !(spilling && now.out != piece->spill)) {
+    while (in < end && !piece->last) {
 #if UN_VECTORS
-        if (end - now.in >= UN_BLOCKS_MIN && *now.in != '"' && !in_escape(state)) {
-            now.in = un_unescape_blocks(now.in, end, &now.out);
+        if (end - in >= UN_BLOCKS_MIN && *in != '"' && !in_escape(state)) {
+            in = un_unescape_blocks(in, end, &out);
         }
 #endif
-        char c = *now.in;
+        char c = *in++;
 
-        if (c == '\\' || in_escape(state)) {
-            if (!step_escape(state, &now)) {
-                return NULL;
-            }
-        } else if ((uint8_t)c < ' ') {
-            return NULL;
-        } else if (c == '"') {
-            piece->last = true;
-            now.in++;
-            break;
+        if (state->taken) {
+            out = continue_escape(state, out, c);
+        } else if (c == '\\') {
+            state->taken = 1;
         } else {
-            *now.out++ = *now.in++;
+            out = drop_lone_surrogate(state, out);
+            if (c == '"') {
+                piece->last = true;
+            } else {
+                *out++ = c;
+            }
+        }
+        if (!out || (uint8_t)c < ' ') {
+            return NULL;
         }
     }
-    piece->size = (size_t)(now.out - piece->text);
-    return now.in;
+    piece->size = (size_t)(out - piece->text);
+    return in;
 }

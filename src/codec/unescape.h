@@ -11,8 +11,8 @@ typedef struct {
     char spill[8]; /* for an escape begun in earlier input, which leaves no room in place */
 } un_string_piece;
 
-/* Decode in place from `at`, which is before `end`. Returns where reading stopped, which may be
+/* Decode in place from `in`, which is before `end`. Returns where reading stopped, which may be
  * short of both `end` and the closing quote; or NULL on a bad escape or a raw control character. */
-char *un_unescape(un_unescaper *state, char *at, const char *end, un_string_piece *piece);
+char *un_unescape(un_unescaper *state, char *in, const char *end, un_string_piece *piece);
 
 #endif

@@ -50,38 +50,48 @@ UN_VECTOR_FUNCTION char *put_code(char *out, uint16_t code)
     return out;
 }
 
+/* False, taking nothing, if *in is not at an ordinary escape. */
+UN_VECTOR_FUNCTION bool decode_escape(char **in, char **out)
+{
+    static const char meanings[128] = { ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t' };
+    const char *escape = *in;
+    uint8_t letter = (uint8_t)escape[1];
+
+    if (*escape != '\\' || letter >= sizeof meanings) {
+        return false;
+    }
+    if (meanings[letter]) {
+        *(*out)++ = meanings[letter];
+        *in += 2;
+        return true;
+    }
+
+    uint32_t code = letter == 'u' ? read_code(escape + 2) : 0;
+
+    if (code) {
+        *out = put_code(*out, (uint16_t)code);
+        *in += 6;
+    }
+    return code;
+}
+
 /* Decode a block, and the rest of an escape that begins in it. False where it stops short.
  *
  * A run of plain bytes is copied as a whole block whatever its length, and what comes next writes
  * over the excess. That leaves one unpredictable branch for the block, not one for each run. */
 UN_VECTOR_FUNCTION bool decode_block(char **in, char **out)
 {
-    static const char meanings[128] = { ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t' };
     char *block = *in;
 
     for (uint64_t special = find_special(block); special;) {
         unsigned index = (unsigned)__builtin_ctzll(special);
-        char *escape = block + index;
-        uint8_t letter = (uint8_t)escape[1];
 
         memcpy(*out, *in, BLOCK_SIZE);
-        *out += escape - *in;
-        *in = escape;
-        if (*escape != '\\' || letter >= sizeof meanings) {
+        *out += block + index - *in;
+        *in = block + index;
+        if (!decode_escape(in, out)) {
             return false;
-        }
-        if (meanings[letter]) {
-            *(*out)++ = meanings[letter];
-            *in += 2;
-        } else {
-            uint32_t code = letter == 'u' ? read_code(escape + 2) : 0;
-
-            if (!code) {
-                return false;
-            }
-            *out = put_code(*out, (uint16_t)code);
-            *in += 6;
         }
         special &= ~((uint64_t)3 << index);
     }
@@ -93,6 +103,14 @@ UN_VECTOR_FUNCTION bool decode_block(char **in, char **out)
     return true;
 }
 
+/* Three escapes in a row are rare in prose, and promise more with no runs to copy between. */
+UN_VECTOR_FUNCTION bool is_dense(const char *in)
+{
+    unsigned slashes = un_vector_signs(un_vector_load(in) == '\\');
+
+    return ((slashes & 0x15) == 0x15) | ((slashes & 0x1041) == 0x1041);
+}
+
 /* In place, the excess of a copy would land on input not yet read. So it goes through a batch. */
 char *un_unescape_blocks(char *in, const char *end, char **out)
 {
@@ -102,8 +120,15 @@ char *un_unescape_blocks(char *in, const char *end, char **out)
     while (ordinary && end - in >= UN_BLOCKS_MIN) {
         char *filled = batch;
 
-        while (ordinary && end - in >= UN_BLOCKS_MIN && filled < batch + BATCH_SIZE) {
-            ordinary = decode_block(&in, &filled);
+        const char *stop =
+            end - in > BATCH_SIZE + UN_BLOCKS_MIN ? in + BATCH_SIZE : end - UN_BLOCKS_MIN;
+
+        while (ordinary && in <= stop) {
+            if (is_dense(in)) {
+                while (decode_escape(&in, &filled) && in <= stop) {
+                }
+            }
+            ordinary = in > stop || decode_block(&in, &filled);
         }
         memcpy(*out, batch, (size_t)(filled - batch));
         *out += filled - batch;

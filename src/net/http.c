@@ -23,32 +23,21 @@ enum {
 static un_cause take_status(un_http_reader *reader)
 {
     const char *version = un_after(reader->line, "http/1.");
-    size_t status = 0;
+    size_t status;
 
     if (!version || !un_is_digit(version[0]) || version[1] != ' ' ||
         un_parse_size(version + 2, 10, &status) != version + 5 || status < 100) {
         return UN_CAUSE_HTTP;
     }
-    reader->interim = status < 200 && status != 101;
-    reader->status = reader->interim ? 0 : (uint16_t)status;
+    reader->status = status < 200 && status != 101 ? 0 : (uint16_t)status; /* 0 if interim */
     reader->must_close = version[0] == '0';
     reader->state = HEADERS;
     return UN_CAUSE_NONE;
 }
 
-const char *un_http_value(const char *header, const char *name)
-{
-    const char *value = un_after(header, name);
-
-    while (value && (*value == ' ' || *value == '\t')) {
-        value++;
-    }
-    return value;
-}
-
 static un_cause take_length(un_http_reader *reader, const char *value, bool cut)
 {
-    size_t length = 0;
+    size_t length;
     const char *rest = un_parse_size(value, 10, &length);
 
     if (cut || !rest || *rest || (reader->has_length && length != reader->remaining)) {
@@ -62,7 +51,7 @@ static un_cause take_length(un_http_reader *reader, const char *value, bool cut)
 /* Seconds, or a date, which counts only after the reply's own Date. */
 static void take_retry_after(un_http_reader *reader, const char *value)
 {
-    size_t seconds = 0;
+    size_t seconds;
 
     if (!un_parse_size(value, 10, &seconds)) {
         uint32_t date = un_parse_http_date(value);
@@ -72,41 +61,47 @@ static void take_retry_after(un_http_reader *reader, const char *value)
         }
         seconds = date - reader->date;
     }
-    reader->retry_after_s =
-        1 + (uint32_t)(seconds < RETRY_AFTER_MAX_S ? seconds : RETRY_AFTER_MAX_S);
+    reader->has_retry_after = true;
+    reader->retry_after_s = (uint32_t)(seconds < RETRY_AFTER_MAX_S ? seconds : RETRY_AFTER_MAX_S);
 }
 
 static un_cause take_header(un_http_reader *reader, bool cut)
 {
-    const char *line = reader->line;
-    const char *value = un_http_value(line, "content-length:");
+    enum {
+        LENGTH,
+        ENCODING,
+        DATE,
+        RETRY_AFTER,
+        CONNECTION
+    };
+    const char *value = reader->line;
 
-    if (value) {
+    switch (un_skip_word(
+        &value, "content-length:\0transfer-encoding:\0date:\0retry-after:\0connection:\0")) {
+    case LENGTH:
         return take_length(reader, value, cut);
-    }
-    value = un_http_value(line, "transfer-encoding:");
-    if (value) {
+    case ENCODING:
         value = un_after(value, "chunked");
         reader->chunked = true;
         return value && !*value ? UN_CAUSE_NONE : UN_CAUSE_HTTP;
-    }
-    value = un_http_value(line, "date:");
-    if (value) {
+    case DATE:
         reader->date = un_parse_http_date(value);
-    }
-    value = un_http_value(line, "retry-after:");
-    if (value) {
+        break;
+    case RETRY_AFTER:
         take_retry_after(reader, value);
-    }
-    if (un_after(line, "connection:") && un_mentions(line, "close")) {
-        reader->must_close = true;
+        break;
+    case CONNECTION:
+        reader->must_close |= un_mentions(value, "close");
+        break;
+    default:
+        break;
     }
     return UN_CAUSE_NONE;
 }
 
 static uint8_t state_after_head(const un_http_reader *reader)
 {
-    if (reader->interim) {
+    if (!reader->status) {
         return STATUS_LINE;
     }
     if (reader->status == 101 || reader->status == 204 || reader->status == 304) {
@@ -149,7 +144,7 @@ static un_cause take_line(un_http_reader *reader, un_http_piece *piece)
     case HEADERS:
         if (size == 0) {
             reader->state = state_after_head(reader);
-        } else if (!reader->interim) {
+        } else if (reader->status) {
             piece->header = reader->line;
             return take_header(reader, cut);
         }
@@ -200,6 +195,7 @@ void un_http_closed(un_http_reader *reader)
     reader->must_close = true;
     if (reader->state == OPEN_BODY) {
         reader->state = ENDED;
+        reader->closed = true;
     }
 }
 

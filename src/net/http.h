@@ -17,9 +17,6 @@ typedef struct {
  * A 101 reply ends with its head, and what follows is the next protocol's. */
 un_cause un_http_read(un_http_reader *reader, const char *data, size_t size, un_http_piece *piece);
 
-/* The value, if `header` has this name, given in lower case and with its colon; else NULL. */
-const char *un_http_value(const char *header, const char *name);
-
 /* Tell the reader that the peer closed the connection, which ends some replies. */
 void un_http_closed(un_http_reader *reader);
 

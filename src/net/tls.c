@@ -16,11 +16,12 @@ enum {
 /* Ends a step even if the server sends records without data for ever. */
 #define READS_PER_STEP 8
 
-#define ALERT(number) (BR_ERR_RECV_FATAL_ALERT + (number))
+/* Errors are below 128, and so are the alerts that we tell apart. */
+#define ALERT(number) (128 + (number))
 
 static const struct {
-    uint16_t error;
-    uint16_t cause;
+    uint8_t error;
+    uint8_t cause;
 } causes[] = {
     { BR_ERR_OK, UN_CAUSE_CLOSED },
     { BR_ERR_X509_NOT_TRUSTED, UN_CAUSE_TLS_UNTRUSTED },
@@ -49,7 +50,8 @@ static int engine_failure(un_tls *tls)
 
     tls->transport.detail = error;
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
-        if (causes[i].error == error) {
+        if (causes[i].error ==
+            (error < BR_ERR_RECV_FATAL_ALERT ? error : ALERT(error - BR_ERR_RECV_FATAL_ALERT))) {
             return -causes[i].cause;
         }
     }
@@ -86,7 +88,7 @@ static int send_records(un_tls *tls)
     return 0;
 }
 
-/* 0 if the engine got some bytes, `limit` at most. */
+/* -UN_WANT_STEP if the engine got some bytes, `limit` at most. */
 static int receive_records(un_tls *tls, size_t limit)
 {
     size_t size;
@@ -105,18 +107,17 @@ static int receive_records(un_tls *tls, size_t limit)
         un_tls_validator_feed(&tls->validator, space, (size_t)received);
     }
     br_ssl_engine_recvrec_ack(&tls->client.eng, (size_t)received);
-    return 0;
+    return -UN_WANT_STEP;
 }
 
 static int tls_flush(un_transport *transport)
 {
     un_tls *tls = tls_of(transport);
+
+    br_ssl_engine_flush(&tls->client.eng, 0);
+
     int result = send_records(tls);
 
-    if (result == 0) {
-        br_ssl_engine_flush(&tls->client.eng, 0);
-        result = send_records(tls);
-    }
     if (result == 0 && tls->under->ops->flush) {
         result = pass_up(tls, tls->under->ops->flush(tls->under));
     }
@@ -129,7 +130,6 @@ static un_cause start_handshake(un_tls *tls, const char *host)
     br_ssl_engine_context *engine = &tls->client.eng;
     char *scratch = (char *)tls->input;
     const size_t seed_size = 32;
-    size_t length = strlen(host);
     uint32_t now;
     un_cause cause = un_platform_time(platform, &now);
 
@@ -149,14 +149,18 @@ static un_cause start_handshake(un_tls *tls, const char *host)
     memset(scratch, 0, seed_size);
 
     /* Certificates hold no final dot. An empty name would turn BearSSL's name check off. */
-    if (length > 0 && host[length - 1] == '.') {
-        length--;
+    size_t length = 0;
+
+    for (; host[length] && (host[length] != '.' || host[length + 1]); length++) {
+        if (length == sizeof engine->server_name - 1) {
+            return UN_CAUSE_HOST;
+        }
+        scratch[length] = host[length];
     }
-    if (length == 0 || length >= sizeof engine->server_name) {
+    scratch[length] = '\0';
+    if (length == 0) {
         return UN_CAUSE_HOST;
     }
-    memcpy(scratch, host, length);
-    scratch[length] = '\0';
     return br_ssl_client_reset(&tls->client, scratch, 0) ? UN_CAUSE_NONE : UN_CAUSE_CONFIG;
 }
 
@@ -166,9 +170,10 @@ static int tls_connect(un_transport *transport, const char *host, uint16_t port)
     int result;
 
     if (tls->phase == CLOSED) {
+        transport->detail = 0;
+
         un_cause cause = start_handshake(tls, host);
 
-        transport->detail = 0;
         if (cause != UN_CAUSE_NONE) {
             return -(int)cause;
         }
@@ -186,10 +191,7 @@ static int tls_connect(un_transport *transport, const char *host, uint16_t port)
         return 0;
     }
     result = tls_flush(transport);
-    if (result == 0) {
-        result = receive_records(tls, HANDSHAKE_PIECE);
-    }
-    return result < 0 ? result : -UN_WANT_STEP;
+    return result ? result : receive_records(tls, HANDSHAKE_PIECE);
 }
 
 static int tls_send(un_transport *transport, const void *data, size_t size)
@@ -220,15 +222,15 @@ static int tls_receive(un_transport *transport, void *buffer, size_t size)
     un_tls *tls = tls_of(transport);
     const unsigned char *data;
     size_t available;
-    int reads = 0;
 
     if (tls->phase != OPEN) {
         return -UN_CAUSE_CLOSED;
     }
-    while ((data = br_ssl_engine_recvapp_buf(&tls->client.eng, &available)) == NULL) {
-        int result = reads++ < READS_PER_STEP ? receive_records(tls, SIZE_MAX) : -UN_WANT_STEP;
+    for (int reads = 1; (data = br_ssl_engine_recvapp_buf(&tls->client.eng, &available)) == NULL;
+         reads++) {
+        int result = receive_records(tls, SIZE_MAX);
 
-        if (result < 0) {
+        if (result != -UN_WANT_STEP || reads == READS_PER_STEP) {
             return result;
         }
     }
@@ -278,7 +280,7 @@ un_transport *un_tls_init(un_tls *tls, const un_tls_config *config)
     un_tls_validator_trust(&tls->validator, config->anchors);
 
     br_ssl_engine_set_versions(engine, BR_TLS12, BR_TLS12);
-    br_ssl_engine_add_flags(engine, BR_OPT_NO_RENEGOTIATION);
+    br_ssl_engine_set_all_flags(engine, BR_OPT_NO_RENEGOTIATION);
     br_ssl_engine_set_hash(engine, br_sha256_ID, sha256);
     br_ssl_engine_set_prf_sha256(engine, br_tls12_sha256_prf);
     br_ssl_engine_set_x509(engine, &tls->validator.vtable);

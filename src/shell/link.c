@@ -31,7 +31,7 @@ static uint8_t *outgoing(const un_client *client)
 /* The HTTP reply had no body, so its JSON reader is free for text messages. */
 static un_json_reader *json_of(un_client *client)
 {
-    return &client->attempt.as.reply.json;
+    return &client->as.reply.json;
 }
 
 static void restart_silence(un_client *client, un_terminal *terminal)
@@ -132,13 +132,13 @@ static un_cause take_bytes(un_client *client, char *data, size_t size)
 static int receive_some(un_client *client)
 {
     un_transport *transport = transport_of(client);
-    un_attempt *attempt = &client->attempt;
+    un_terminal *terminal = client->call.record;
     char *data = client->config.work;
-    int got = (int)(attempt->end - attempt->at);
+    int got = (int)terminal->early_size;
 
     if (got) {
-        data += attempt->at;
-        attempt->at = attempt->end;
+        data += client->attempt.at;
+        terminal->early_size = 0;
     } else {
         got = transport->ops->receive(transport, data, half_of_work(client));
     }
@@ -148,7 +148,7 @@ static int receive_some(un_client *client)
 /* Make a frame of the `size` bytes that stand after the room for its head. */
 static un_cause seal(un_client *client, uint8_t opcode, size_t size)
 {
-    const un_platform *platform = client->config.platform;
+    const un_platform *platform = client->platform;
     un_terminal *terminal = client->call.record;
     uint8_t mask[UN_WS_MASK_SIZE];
 

@@ -201,7 +201,7 @@ static un_err cancel(un_client *client)
 
 un_err un_shell_open(un_client *client, const char *id, un_shell *shell)
 {
-    if (!client->call.step) {
+    if (!client->step) {
         memset(shell, 0, sizeof *shell);
         shell->client = client;
         shell->terminal.output = (un_sink){ take, shell };
@@ -217,7 +217,7 @@ un_err un_shell_open(un_client *client, const char *id, un_shell *shell)
     if (started == UN_PENDING) {
         client->call.context = shell;
         shell->terminal.step = step;
-        shell->terminal.cancel = cancel;
+        client->call.cancel = cancel;
         shell->terminal.is_always_read = true;
     }
     return started;
@@ -226,25 +226,26 @@ un_err un_shell_open(un_client *client, const char *id, un_shell *shell)
 /* Why the shell cannot begin or join a call now, if it cannot. */
 static un_cause obstacle(const un_shell *shell)
 {
-    const un_call *call = &shell->client->call;
+    const un_client *client = shell->client;
+    const un_call *call = &client->call;
 
-    if (call->step && (call->record != &shell->terminal || shell->phase != UN_SHELL_READY)) {
+    if (client->step && (call->record != &shell->terminal || shell->phase != UN_SHELL_READY)) {
         return UN_CAUSE_BUSY;
     }
-    if (!un_link_is_up(shell->client, &shell->terminal)) {
+    if (!un_link_is_up(client, &shell->terminal)) {
         return UN_CAUSE_CLOSED;
     }
-    return call->step && call->cancelling ? UN_CAUSE_CANCELLED : UN_CAUSE_NONE;
+    return client->step && call->cancelling ? UN_CAUSE_CANCELLED : UN_CAUSE_NONE;
 }
 
 static void resume(un_shell *shell)
 {
     un_client *client = shell->client;
 
-    if (!client->call.step) {
+    if (!client->step) {
         memset(&client->error, 0, sizeof client->error);
         client->wanted.timeout_ms = 0;
-        client->call.step = step;
+        client->step = step;
         client->call.cancelling = false;
         shell->verdict = UN_CAUSE_NONE;
     }

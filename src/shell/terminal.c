@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "api/call.h"
-#include "net/http.h"
+#include "api/decoder.h"
+#include "api/exchange.h"
 #include "net/websocket.h"
 #include "shell/link.h"
 
@@ -14,12 +15,12 @@ static void put_query(un_client *client, un_writer *head)
     un_put(head, "&timestamp=");
     un_put_number(head, client->attempt.timestamp);
     un_put(head, "&signature=");
-    un_put_hex(head, client->attempt.signature, sizeof client->attempt.signature);
+    un_put_hex(head, client->signature, sizeof client->signature);
 }
 
 static void put_headers(un_client *client, un_writer *head)
 {
-    const un_platform *platform = client->config.platform;
+    const un_platform *platform = client->platform;
     un_terminal *terminal = client->call.record;
     uint8_t nonce[UN_WS_NONCE_SIZE] = { 0 };
     char key[UN_WS_KEY_SIZE];
@@ -36,14 +37,27 @@ static void put_headers(un_client *client, un_writer *head)
     un_put(head, "\r\n");
 }
 
-static void take_header(un_client *client, const char *header)
+/* To the request path, the upgrade is a success that leaves the connection fit for reuse. What came
+ * with the head is the first frames, and waits in the work buffer. */
+static un_cause take_piece(un_client *client, char *data, const un_http_piece *piece)
 {
     un_terminal *terminal = client->call.record;
-    const char *accept = un_http_value(header, "sec-websocket-accept:");
+    un_http_reader *http = &client->as.reply.http;
+    const char *value = piece->header;
 
-    if (accept) {
-        terminal->accepted = strcmp(accept, terminal->accept) == 0;
+    if (un_is_accepted(client)) {
+        return UN_CAUSE_WEBSOCKET; /* a success, but no upgrade */
     }
+    if (value && un_skip_word(&value, "sec-websocket-accept:\0") == 0) {
+        terminal->accepted = strcmp(value, terminal->accept) == 0;
+    }
+    if (http->status == 101 && un_http_ended(http)) {
+        http->status = 200;
+        http->must_close = false;
+        terminal->early_size = client->attempt.end - client->attempt.at;
+        client->attempt.end = client->attempt.at;
+    }
+    return un_decode(client, data, piece);
 }
 
 static un_err conclude(un_client *client)
@@ -53,11 +67,12 @@ static un_err conclude(un_client *client)
     if (client->error.cause) {
         return un_end(client);
     }
-    if (!terminal->accepted) {
+    client->reusable = false;
+    if (!terminal->accepted || !client->connected) {
         return un_abandon(client, UN_CAUSE_WEBSOCKET);
     }
     un_link_begin(client);
-    client->call.step = terminal->step;
+    client->step = terminal->step;
     return UN_PENDING;
 }
 
@@ -73,24 +88,15 @@ static un_err step(un_client *client)
     return un_end_with(client, terminal->state == UN_TERMINAL_OPEN ? cause : UN_CAUSE_NONE);
 }
 
-static un_err cancel(un_client *client)
-{
-    const un_terminal *terminal = client->call.record;
-
-    return terminal->cancel ? terminal->cancel(client) : un_abandon(client, UN_CAUSE_CANCELLED);
-}
-
 un_err un_terminal_open(un_client *client, const char *id, un_terminal *terminal)
 {
     static const un_hooks hooks = {
         .put_query = put_query,
         .put_headers = put_headers,
-        .take_header = take_header,
-        .conclude = conclude,
-        .cancel = cancel,
+        .take_piece = take_piece,
     };
     static const un_endpoint upgrade = { "/sessions/*/shell", .hooks = &hooks,
-                                         .flags = UN_UPGRADES };
+                                         .conclude = conclude };
     un_err started = un_begin(client, &upgrade, id, NULL, terminal);
 
     if (started == UN_PENDING) {

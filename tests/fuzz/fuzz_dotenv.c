@@ -1,3 +1,5 @@
+#include <un/text.h>
+
 #include "cli/dotenv.h"
 #include "fuzz.h"
 
@@ -13,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
             REQUIRE(variable.name[0] &&
                     cli_variable_name_size(variable.name) == strlen(variable.name));
-            REQUIRE(cli_utf8_size(variable.value, value_size) == value_size);
+            REQUIRE(un_utf8_size(variable.value, value_size) == value_size);
         }
         REQUIRE(!reader.problem.words || reader.problem.line);
     }

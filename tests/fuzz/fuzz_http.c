@@ -29,7 +29,7 @@ static uint64_t digest_of(const uint8_t *data, size_t size, size_t piece)
     un_client *client = fuzz_client(data, size, piece);
     un_result result;
 
-    artifacts = (un_artifacts){ { fuzz_fold, &sums[2] }, fold_artifact };
+    un_artifacts_init(&artifacts, (un_sink){ fuzz_fold, &sums[2] }, fold_artifact);
     if (un_wait(client, un_execute(client, &job, &result)) == UN_OK) {
         REQUIRE(result.exit_code >= 0);
         fuzz_fold(&digest, sums, sizeof sums);

@@ -81,10 +81,11 @@ static void unescaping_agrees(void **state)
 {
     (void)state;
     static const char *const phrases[] = {
-        "\\n",       "\\\\",           "\\\"",    "\\/",     "\\b\\f\\r\\t", "\\u0000",
-        "\\u007f",   "\\u0080",        "\\u07Ff", "\\u0800", "\\uD7ff",      "\\ue000",
-        "\\uffff",   "\\ud83d\\ude00", "\\ud800", "\\udfff", "\\\\u0041",    "\xe6\x97\xa5",
-        "\x7f\xff ",
+        "\\n",          "\\\\",           "\\\"",      "\\/",
+        "\\b\\f\\r\\t", "\\u0000",        "\\u007f",   "\\u0080",
+        "\\u07Ff",      "\\u0800",        "\\uD7ff",   "\\ue000",
+        "\\uffff",      "\\ud83d\\ude00", "\\ud800",   "\\udfff",
+        "\\\\u0041",    "\xe6\x97\xa5",   "\x7f\xff ", "\\n\\t\\\\\\u0041\\u6f22\\u6f22",
     };
 
     for (int round = 0; round < ROUNDS; round++) {
@@ -114,14 +115,43 @@ static size_t escape(char *out, size_t size, size_t room)
 static void escaping_agrees(void **state)
 {
     (void)state;
-    static const char *const phrases[] = { "\n",   "\"",    "\\",       "\x01",
-                                           "\x1f", " \x7f", "\xc3\xa9", "\xf0\x9f\x98\x80" };
+    static const char *const phrases[] = { "\n",
+                                           "\"",
+                                           "\\",
+                                           "\x01",
+                                           "\x1f",
+                                           " \x7f",
+                                           "\xc3\xa9",
+                                           "\xf0\x9f\x98\x80",
+                                           "\xe6\x97\xa5\xe0\xa0\x80\xed\x9f\xbf" };
 
     for (int round = 0; round < ROUNDS; round++) {
         size_t size = make_text(phrases, UN_COUNT(phrases));
 
         assert_same(escape(fast, size, 16 + chance_below(200)),
                     escape(slow, size, UN_JSON_ESCAPE_MAX));
+    }
+}
+
+/* Every first and second byte, whole or cut short, at the start, middle and end of a vector. */
+static void utf8_checking_agrees(void **state)
+{
+    (void)state;
+    for (unsigned pair = 0x8000; pair <= 0xffff; pair++) {
+        for (size_t start = 0; start < 17; start += start == 1 ? 11 : 1) {
+            for (size_t tails = 0; tails <= 3; tails++) {
+                size_t valid = 0;
+
+                memset(text, 'a', 40);
+                text[start] = (char)(pair >> 8);
+                text[start + 1] = (char)pair;
+                memset(text + start + 2, 0x80, tails);
+                while (valid < 40 && un_utf8_length(text + valid, 40 - valid) > 0) {
+                    valid += (size_t)un_utf8_length(text + valid, 40 - valid);
+                }
+                assert_int_equal(un_utf8_size(text, 40), valid);
+            }
+        }
     }
 }
 
@@ -177,9 +207,8 @@ static void base64_encoding_agrees(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(unescaping_agrees),
-        cmocka_unit_test(escaping_agrees),
-        cmocka_unit_test(base64_decoding_agrees),
+        cmocka_unit_test(unescaping_agrees),      cmocka_unit_test(escaping_agrees),
+        cmocka_unit_test(utf8_checking_agrees),   cmocka_unit_test(base64_decoding_agrees),
         cmocka_unit_test(base64_encoding_agrees),
     };
 

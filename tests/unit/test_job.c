@@ -233,6 +233,31 @@ TEST(cancelling_does_not_wait_long_for_a_silent_server)
     assert_true(sim.now_ms < 20000);
 }
 
+TEST(artifacts_that_were_not_prepared_are_refused)
+{
+    SIM(SIM_OK("{\"exit_code\":0}"));
+    sim_new_job();
+    run.artifacts = (un_artifacts){ 0 };
+    assert_int_equal(sim_execute(), UN_ERR_ARGUMENT);
+    assert_true(sim.client.error.cause == UN_CAUSE_ARTIFACTS && sim.connections == 0);
+}
+
+TEST(only_a_result_s_own_members_count)
+{
+    SIM(sim_reply(400, "", "{\"artifact\":{\"filename\":\"a\",\"data\":\"eA==\"}}"));
+    sim_new_job();
+    assert_int_equal(sim_execute(), UN_ERR_API);
+    assert_string_equal(run.files.data, "");
+
+    SIM(SIM_OK(
+        "{\"artifact\":{\"artifact\":{\"data\":\"eQ==\"},\"filename\":\"a\",\"data\":\"eA==\"},"
+        "\"success\":[false],\"exit_code\":0}"));
+    sim_new_job();
+    assert_int_equal(sim_execute(), UN_OK);
+    assert_string_equal(run.files.data, "x<a:1>");
+    assert_true(un_succeeded(&run.result));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +271,8 @@ int main(void)
         cmocka_unit_test(a_submitted_job_can_be_collected_by_a_new_client),
         cmocka_unit_test(cancelling_at_any_step_stops_a_job_that_was_submitted),
         cmocka_unit_test(cancelling_does_not_wait_long_for_a_silent_server),
+        cmocka_unit_test(artifacts_that_were_not_prepared_are_refused),
+        cmocka_unit_test(only_a_result_s_own_members_count),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

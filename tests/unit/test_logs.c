@@ -80,12 +80,24 @@ TEST(following_reconnects_from_just_before_the_last_line)
     assert_int_equal(sim_wait(un_logs_follow(&sim.client, &query, fresh_lines())), UN_ERR_NETWORK);
 }
 
+TEST(a_stream_may_fall_as_silent_after_a_burst_as_after_a_keepalive)
+{
+    static char wire[2000];
+    const un_log_query query = { 0 };
+
+    snprintf(wire, sizeof wire, STREAM "data: %01500d\n\n", 0);
+    SIM(wire, FORBIDDEN);
+    assert_int_equal(sim_wait(un_logs_follow(&sim.client, &query, fresh_lines())), UN_ERR_API);
+    assert_in_range(sim.requests[1].at_ms, 121750, 122000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fetched_lines_are_strings_or_objects),
         cmocka_unit_test(events_read_the_same_in_pieces_of_any_size),
         cmocka_unit_test(following_reconnects_from_just_before_the_last_line),
+        cmocka_unit_test(a_stream_may_fall_as_silent_after_a_burst_as_after_a_keepalive),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -183,6 +183,35 @@ TEST(the_total_deadline_ends_any_wait)
     assert_true(sim.now_ms == 1234 && sim.client.error.may_have_run && !sim.open);
 }
 
+TEST(a_cut_reply_is_taken_up_again_only_if_it_cannot_change)
+{
+    un_job_info info;
+
+    SIM("HTTP/1.1 200 OK\r\n\r\n{\"stdout\":\"ab" SIM_HANG_UP, SIM_OK("{\"stdout\":\"abcd\"}"));
+    sim_new_job();
+    assert_int_equal(sim_wait(un_job_get(&sim.client, "j", &run.job.output, &info)), UN_OK);
+    assert_string_equal(run.out.data, "abcd");
+
+    SIM("HTTP/1.1 200 OK\r\n\r\n{\"log\":\"ab" SIM_HANG_UP, SIM_OK("{\"log\":\"cdef\"}"));
+    sim_new_job();
+    assert_int_equal(sim_wait(un_service_logs(&sim.client, "s", false, run.job.output.out)),
+                     UN_ERR_NETWORK);
+    assert_true(strcmp(run.out.data, "ab") == 0 && sim.request_count == 1);
+}
+
+TEST(a_success_that_is_no_upgrade_opens_no_terminal)
+{
+    char work[UN_TERMINAL_WORK_MIN];
+    un_terminal terminal = { 0 };
+    un_config config = SIM(SIM_OK("{}"))->config;
+
+    config.work = work;
+    config.work_size = sizeof work;
+    assert_int_equal(un_configure(&sim.client, &config), UN_OK);
+    assert_int_equal(sim_wait(un_terminal_open(&sim.client, "s", &terminal)), UN_ERR_PROTOCOL);
+    assert_true(sim.client.error.cause == UN_CAUSE_WEBSOCKET && !sim.open);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +223,8 @@ int main(void)
         cmocka_unit_test(a_list_is_asked_for_again_only_if_no_item_was_delivered),
         cmocka_unit_test(a_repeated_delete_that_finds_nothing_is_done),
         cmocka_unit_test(the_total_deadline_ends_any_wait),
+        cmocka_unit_test(a_cut_reply_is_taken_up_again_only_if_it_cannot_change),
+        cmocka_unit_test(a_success_that_is_no_upgrade_opens_no_terminal),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

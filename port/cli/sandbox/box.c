@@ -70,7 +70,7 @@ void box_wake(un_service *service)
             thawed = true;
 
             un_err outcome = cli_await(un_service_unfreeze(cli_client(), service->id));
-            unsigned status = cli_client()->error.status;
+            int status = cli_client()->error.status;
 
             /* Someone else may have woken it first. */
             cli_call(status == 400 || status == 409 ? UN_OK : outcome);

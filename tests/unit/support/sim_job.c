@@ -16,8 +16,9 @@ static bool note_artifact(void *context)
 un_job *sim_new_job(void)
 {
     memset(&run, 0, sizeof run);
-    run.artifacts.content = un_buffer_sink(&run.files, run.storage[2], sizeof run.storage[2]);
-    run.artifacts.done = note_artifact;
+    un_artifacts_init(&run.artifacts,
+                      un_buffer_sink(&run.files, run.storage[2], sizeof run.storage[2]),
+                      note_artifact);
     run.job = (un_job){
         .language = "python",
         .code = UN_LITERAL("print(6*7)"),
