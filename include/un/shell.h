@@ -111,21 +111,21 @@ typedef struct {
 } un_shell_lane;
 
 struct un_shell {
-    char cwd[UN_SHELL_CWD_SIZE]; /* after the last command; empty if it does not fit */
-
-    /* Private. */
-    un_client *client;
-    un_terminal terminal;
+    /* Private. The small members come first, where shorter instructions reach them. */
+    uint8_t phase;
+    bool listening;
+    un_cause verdict; /* of the first task that failed, in this call on the client */
     un_frame_reader reader;
+    un_client *client;
     un_shell_lane lanes[2]; /* the shell's own, and the call's */
     un_shell_handler *handlers;
-    un_shell_call call;
-    un_cause verdict;  /* of the first task that failed, in this call on the client */
     size_t sent, seen; /* while starting */
     size_t cwd_size;
     uint32_t owed; /* bytes of output taken, and not yet credited */
-    uint8_t phase;
-    bool listening;
+    un_terminal terminal;
+    un_shell_call call;
+
+    char cwd[UN_SHELL_CWD_SIZE]; /* after the last command; empty if it does not fit */
 };
 
 /* Start a shell, whatever `shell` holds, in a new session that has no multiplexer or in a running

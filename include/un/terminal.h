@@ -39,7 +39,6 @@ typedef struct {
 
     /* Private. */
     un_phase step;
-    un_websocket_reader reader;
     un_timer silence;
     size_t early_size; /* bytes that came with the upgrade, at attempt.at */
     size_t out_at, out_end;
@@ -52,6 +51,7 @@ typedef struct {
     uint8_t type_size;
     char type[10];
     char accept[29];
+    un_websocket_reader reader;
 } un_terminal;
 
 /* A call that lasts as long as the terminal, whatever timing.total_ms is. It gives UN_OK only if
