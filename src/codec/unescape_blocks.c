@@ -103,12 +103,12 @@ UN_VECTOR_FUNCTION bool decode_block(char **in, char **out)
     return true;
 }
 
-/* Three escapes in a row are rare in prose, and promise more with no runs to copy between. */
-UN_VECTOR_FUNCTION bool is_dense(const char *in)
+/* A server that sends only ASCII writes whole words as \u escapes, with no runs to copy between. */
+UN_VECTOR_FUNCTION bool starts_with_codes(const char *in)
 {
-    unsigned slashes = un_vector_signs(un_vector_load(in) == '\\');
+    const unsigned three_codes = 1U | 1U << 6 | 1U << 12;
 
-    return ((slashes & 0x15) == 0x15) | ((slashes & 0x1041) == 0x1041);
+    return un_vector_signs(un_vector_load(in) == '\\') == three_codes;
 }
 
 /* In place, the excess of a copy would land on input not yet read. So it goes through a batch. */
@@ -124,8 +124,8 @@ char *un_unescape_blocks(char *in, const char *end, char **out)
             end - in > BATCH_SIZE + UN_BLOCKS_MIN ? in + BATCH_SIZE : end - UN_BLOCKS_MIN;
 
         while (ordinary && in <= stop) {
-            if (is_dense(in)) {
-                while (decode_escape(&in, &filled) && in <= stop) {
+            if (starts_with_codes(in)) {
+                while (in <= stop && in[1] == 'u' && decode_escape(&in, &filled)) {
                 }
             }
             ordinary = in > stop || decode_block(&in, &filled);

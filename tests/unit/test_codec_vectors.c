@@ -85,7 +85,7 @@ static void unescaping_agrees(void **state)
         "\\b\\f\\r\\t", "\\u0000",        "\\u007f",   "\\u0080",
         "\\u07Ff",      "\\u0800",        "\\uD7ff",   "\\ue000",
         "\\uffff",      "\\ud83d\\ude00", "\\ud800",   "\\udfff",
-        "\\\\u0041",    "\xe6\x97\xa5",   "\x7f\xff ", "\\n\\t\\\\\\u0041\\u6f22\\u6f22",
+        "\\\\u0041",    "\xe6\x97\xa5",   "\x7f\xff ", "\\n\\t\\\\\\u0041\\u6f22\\u6f22\\u00e9",
     };
 
     for (int round = 0; round < ROUNDS; round++) {
