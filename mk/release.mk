@@ -67,7 +67,9 @@ EMULATED_TESTS := $(filter-out $(patsubst %,tests/e2e/test_%%,firmware package s
     shell_api soak),$(wildcard tests/e2e/test_*.py))
 
 test: test-aarch64
+# The size can jump by 4 KiB, where the linker has to work around an erratum of the Cortex-A53.
 test-aarch64: programs | $(if $(filter test,$(MAKECMDGOALS)),test-e2e)
+	$(Q)mk/check-size.sh $(call program_for,aarch64) $(SIZE_MAX)
 	UN_BINARY=$(call program_for,aarch64) UN_RUNNER=qemu-aarch64 \
 	    $(PYTHON) -m pytest $(EMULATED_TESTS) -q -n auto $(PYTEST_ARGS)
 

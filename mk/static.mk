@@ -40,9 +40,11 @@ $(eval $(call variant,static))
 
 # Every byte of a payload or a list, or most of a handshake's time, passes through these. Arm's
 # larger code leaves no room for those that only long lists need.
-HOT_SOURCES := $(addprefix src/codec/,base64.c escape.c json.c unescape_blocks.c utf8.c) \
-    $(if $(FOR_X86),src/codec/date.c src/codec/ascii.c $(addprefix src/api/,decoder.c fields.c list.c resource_values.c) \
-        $(addprefix port/cli/,console.c formats.c json_out.c record.c)) \
+LIST_SOURCES := $(addprefix src/codec/,ascii.c date.c json.c) \
+    $(addprefix src/api/,decoder.c fields.c list.c resource_values.c) \
+    $(addprefix port/cli/,console.c formats.c json_out.c record.c)
+HOT_SOURCES := $(addprefix src/codec/,base64.c escape.c unescape_blocks.c utf8.c) \
+    $(if $(FOR_X86),$(LIST_SOURCES)) \
     port/posix/sha256.c port/posix/base64.c port/bearssl/montmul.c \
     $(addprefix bearssl/src/,symcipher/aes_x86ni_ctr.c hash/ghash_pclmul.c int/i31_add.c \
         int/i31_sub.c)

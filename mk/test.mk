@@ -81,6 +81,7 @@ demo: $(BUILD)/un
 standin: $(BUILD)/un
 	PYTHONPATH=tests $(PYTHON) -m standin --env-file $(BUILD)/standin.env
 
+SIZE_MAX := 262144
 size: size-un
 size-un: $(BUILD)/un
-	$(Q)mk/check-size.sh $< 262144
+	$(Q)mk/check-size.sh $< $(SIZE_MAX)
