@@ -38,6 +38,7 @@ un_cause un_route(un_client *client, const un_field *fields, const un_field **cu
 
     if (--event->depth == 0 && event->kind == UN_JSON_KEY) {
         field = find_field(fields, event);
+        /* The call's own fields count only at the top of a successful reply. */
         if (!field && fields == client->request.endpoint->reply) {
             field = find_field(client->call.more_fields, event);
         }
