@@ -11,11 +11,6 @@ enum {
     TYPE_AHEAD = 4000 /* what a terminal takes in while no program reads it */
 };
 
-static un_transport *transport_of(const un_client *client)
-{
-    return client->config.api.transport;
-}
-
 static size_t half_of_work(const un_client *client)
 {
     size_t half = client->config.work_size / 2;
@@ -131,7 +126,7 @@ static un_cause take_bytes(un_client *client, char *data, size_t size)
 /* 0 if some bytes were taken, or else a negated cause, as from a transport. */
 static int receive_some(un_client *client)
 {
-    un_transport *transport = transport_of(client);
+    un_transport *transport = client->link;
     un_terminal *terminal = client->call.record;
     char *data = client->config.work;
     int got = (int)terminal->early_size;
@@ -215,7 +210,7 @@ static un_cause compose(un_client *client)
 /* 0 once the frame is on its way. */
 static int send_frame(un_client *client)
 {
-    un_transport *transport = transport_of(client);
+    un_transport *transport = client->link;
     un_terminal *terminal = client->call.record;
     int result = 0;
 
@@ -250,7 +245,7 @@ static un_cause judge_silence(un_client *client)
 
 static un_cause link_failure(un_client *client, int result)
 {
-    client->error.detail = transport_of(client)->detail;
+    client->error.detail = client->link->detail;
     return (un_cause)-result;
 }
 
