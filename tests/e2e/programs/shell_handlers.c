@@ -34,7 +34,8 @@ CASE(a_handler_is_called_like_any_command)
            "echo \"[$(greet $'a  \\'b\\n\\xff')]\" $(greet '')");
     PRINTS("Hello, 1!\nHello, 2!\n", "seq 2 | xargs -n1 sh -c 'greet $0'");
     PRINTS("Hello, 1!\nHello, 2!\n", "seq 2 | while read n; do greet $n; done");
-    PRINTS("12\n", "for n in {1..12}; do greet $n & done | sort -u | wc -l");
+    /* Each line is written in one piece, or the callers' writes could mingle in the pipe. */
+    PRINTS("12\n", "for n in {1..12}; do echo \"$(greet $n)\" & done | sort -u | wc -l");
     PRINTS("Hello, file!\n", "greet file >f; cat f");
 }
 
